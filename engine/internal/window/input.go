@@ -1,0 +1,4 @@
+package window
+
+// Input is what a framed kernel reads.
+type Input struct{}
