@@ -1,0 +1,132 @@
+package cells
+
+import "github.com/windownotebook/window-notebook/engine/diag"
+
+// Verdict is how the engines' results compare. docs/verdicts.md defines each.
+type Verdict string
+
+// The verdicts.
+const (
+	Same     Verdict = "same"
+	Ties     Verdict = "ties"
+	Unproven Verdict = "unproven"
+	Differ   Verdict = "differ"
+	Single   Verdict = "single"
+	Rejected Verdict = "rejected"
+)
+
+// Response is what a cell gave: a result for each query, and one for a statement that
+// failed, which ends the script, or that changed a table differently on the two engines.
+type Response struct {
+	Stdout  string   `json:"stdout"`
+	Results []Result `json:"results"`
+	Changes []string `json:"changes,omitempty"` // a sentence for each table or view that the cell changed
+}
+
+// Result is one statement's outcome on the engines. In its sentences, code and
+// values from the data stand between backquotes.
+type Result struct {
+	Verdict  Verdict   `json:"verdict"`
+	Summary  string    `json:"summary"`          // the verdict in words
+	Native   *Output   `json:"native,omitempty"` // nil if that engine was not asked
+	DuckDB   *Output   `json:"duckdb,omitempty"`
+	Error    *Error    `json:"error,omitempty"` // the error to lead with; set only if the verdict is Rejected
+	Warnings []Warning `json:"warnings"`
+	Notes    []Note    `json:"notes,omitempty"`
+	Repro    string    `json:"repro,omitempty"` // for Differ, a self-contained script that shows it
+
+	Offset       int    `json:"offset"`                  // the page's first line, from 0
+	LineCount    int    `json:"line_count"`              // the lines on all pages
+	Lines        []Line `json:"lines,omitempty"`         // the page
+	LinedUp      bool   `json:"lined_up,omitempty"`      // DuckDB's rows were moved to face the native ones
+	OrderColumns []int  `json:"order_columns,omitempty"` // the columns that hold the window's ORDER BY keys
+	CanAddRanks  bool   `json:"can_add_ranks,omitempty"` // Request.AllRanks adds, or has added, columns here
+}
+
+// Output is what one engine gave: an error, or else rows.
+type Output struct {
+	Engine    string  `json:"engine"` // its name for a caption, such as "DuckDB 2.0.0"
+	Error     *Error  `json:"error,omitempty"`
+	*Rows             // nil after an error, and for a statement that gives no rows
+	ElapsedMS float64 `json:"elapsed_ms"`
+}
+
+// Rows is the part of a table that a page shows.
+type Rows struct {
+	Columns  []string    `json:"columns"`
+	Types    []string    `json:"types"`
+	Numeric  []bool      `json:"numeric"` // the columns to align right
+	Values   [][]*string `json:"rows"`    // nil is NULL
+	RowCount int         `json:"row_count"`
+}
+
+// Line is one line of the two tables side by side.
+type Line struct {
+	// Native and DuckDB index each side's Values. -1 is no row: that side is absent, or lacks this row.
+	Native int `json:"native"`
+	DuckDB int `json:"duckdb"`
+
+	StartsPartition bool   `json:"starts_partition,omitempty"` // the line above is in another partition
+	TiesAbove       bool   `json:"ties_above,omitempty"`       // the line above is a peer
+	TiesBelow       bool   `json:"ties_below,omitempty"`       // the line below is a peer
+	Marks           []Mark `json:"marks,omitempty"`            // by column, for both sides; nil if no value is marked
+}
+
+// Mark is why a value or a note stands out.
+type Mark string
+
+// The marks. A difference between the engines outranks Parted.
+const (
+	Unmarked Mark = ""
+	Parted   Mark = "parted" // ranking functions part ways: amber
+	Tie      Mark = "tie"    // the engines differ because tie order decides: violet
+	Mismatch Mark = "differ" // the engines disagree: red
+)
+
+// Note is a sentence on a result. An Unmarked one is plain information.
+type Note struct {
+	Mark Mark   `json:"mark,omitempty"`
+	Text string `json:"text"`
+}
+
+// Place is a stretch of the cell's source. Lines and columns count characters from 1,
+// and the end is exclusive. The zero Place is no place.
+type Place struct {
+	Line      int `json:"line,omitempty"`
+	Column    int `json:"column,omitempty"`
+	EndLine   int `json:"end_line,omitempty"`
+	EndColumn int `json:"end_column,omitempty"`
+	Start     int `json:"start,omitempty"` // the same stretch, in bytes from 0
+	End       int `json:"end,omitempty"`
+}
+
+// Error is why an engine gave no result.
+type Error struct {
+	Kind    diag.Kind `json:"kind"`
+	Code    string    `json:"code,omitempty"`
+	Message string    `json:"message"`
+	Hint    string    `json:"hint,omitempty"`
+	Place
+}
+
+// Warning is a trap that a query falls into on this data.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Place
+}
+
+// Failure is the response for a cell that no engine could finish, such as one stopped at its deadline.
+func Failure(engine Engine, kind diag.Kind, message string) Response {
+	err := &Error{Kind: kind, Message: message}
+	result := Result{Verdict: Rejected, Summary: "The cell could not be run", Error: err, Warnings: []Warning{}}
+	if engine != DuckDB {
+		result.Native = &Output{Engine: nativeName, Error: err}
+	}
+	if engine != Native {
+		result.DuckDB = &Output{Engine: "DuckDB", Error: err}
+	}
+	return Response{Results: []Result{result}}
+}
+
+const nativeName = "Native Go"
