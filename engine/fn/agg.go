@@ -1,0 +1,3 @@
+package fn
+
+func aggregates() []*Func { return nil }

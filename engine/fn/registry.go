@@ -1,0 +1,108 @@
+package fn
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+type catalogue struct {
+	funcs  []*Func
+	byName map[string]*Func // in lower case
+	names  []string
+}
+
+// registry is built on first use.
+var registry = sync.OnceValue(func() catalogue {
+	all := catalogue{byName: map[string]*Func{}}
+	all.funcs = slices.Concat(windowFuncs(), aggregates(), scalarFuncs())
+	for _, f := range all.funcs {
+		for _, name := range append([]string{f.Name}, f.Aliases...) {
+			all.byName[strings.ToLower(name)] = f
+			if !f.isOperator() {
+				all.names = append(all.names, name)
+			}
+		}
+	}
+	return all
+})
+
+func scalarFuncs() []*Func {
+	return slices.Concat(
+		section("Arithmetic operators", arithmeticOperators(), bitOperators()),
+		section("Comparisons and logic", comparisonOperators(), logicOperators()),
+		section("NULLs and choices", conditionalFuncs()),
+	)
+}
+
+func section(heading string, lists ...[]*Func) []*Func {
+	funcs := slices.Concat(lists...)
+	for _, f := range funcs {
+		f.Group = heading
+	}
+	return funcs
+}
+
+// Lookup finds a function or an operator by its name or an alias, in any case.
+func Lookup(name string) (*Func, bool) {
+	f, ok := registry().byName[strings.ToLower(name)]
+	return f, ok
+}
+
+// All lists every definition, in the order of the reference.
+func All() []*Func { return slices.Clone(registry().funcs) }
+
+// Names lists the names and aliases that can be called; operators are left out.
+func Names() []string { return slices.Clone(registry().names) }
+
+// isOperator relies on operators being symbols or capitals.
+func (f *Func) isOperator() bool { return f.Name[0] < 'a' || f.Name[0] > 'z' }
+
+// NoMatch is the error for a call whose arguments are of the wrong number or types.
+func NoMatch(call Call) error {
+	types := make([]string, len(call.Args))
+	for i, arg := range call.Args {
+		types[i] = typeInWords(arg.Type)
+	}
+	subject, given := call.Func.Name, "no arguments"
+	if call.Func.isOperator() {
+		subject = "The operator " + subject
+	}
+	if last := len(types) - 1; last == 0 {
+		given = types[0]
+	} else if last > 0 {
+		given = strings.Join(types[:last], ", ") + " and " + types[last]
+	}
+	err := invalid("%s cannot be used with %s.", subject, given).Coded("no-matching-function")
+	if len(types) == 0 {
+		return err.Hintf("Write it as %s.", call.Func.Usage)
+	}
+	return err.Hintf("Write it as %s, with a CAST if a value has the wrong type.", call.Func.Usage)
+}
+
+func typeInWords(t table.Type) string { return strings.Trim(t.String(), `"`) }
+
+func invalid(format string, args ...any) *diag.Error {
+	return diag.Invalidf(diag.Span{}, format, args...)
+}
+
+func unsupported(format string, args ...any) *diag.Error {
+	return diag.Unsupportedf(diag.Span{}, format, args...)
+}
+
+func outOfRange(t table.Type) *diag.Error {
+	return invalid("The result is out of range for %s.", t).Coded("overflow")
+}
+
+// excerpt quotes a user's text for a message, cut to a readable length.
+func excerpt(text string) string {
+	const most = 60
+	if cut := fmt.Sprintf("%.*s", most, text); cut != text {
+		text = cut + "…"
+	}
+	return "'" + text + "'"
+}

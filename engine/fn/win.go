@@ -1,0 +1,3 @@
+package fn
+
+func windowFuncs() []*Func { return nil }
