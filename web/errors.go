@@ -1,0 +1,77 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/windownotebook/window-notebook/web/view"
+)
+
+// handler is an HTTP handler that leaves its errors to fail.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// refusal is an error that is the request's fault, in words for whoever sent it.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func refusef(status int, format string, args ...any) error {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+func (s *server) handle(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := h(w, r); err != nil {
+			s.fail(w, r, err)
+		}
+	}
+}
+
+// fail is the one place where an error becomes an HTTP response: a page for a reader, JSON for a script.
+func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	refused, ok := errors.AsType[*refusal](err)
+	switch {
+	case ok:
+	case r.Context().Err() != nil:
+		refused = &refusal{http.StatusServiceUnavailable, "The run was stopped before it finished."}
+	default:
+		s.Log.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+		refused = &refusal{http.StatusInternalServerError, "The notebook server failed, and its log says why. Try again."}
+	}
+
+	// A page lists the course, which a foreign site must not read.
+	wantsPage := r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/")
+	if wantsPage && refused.status != http.StatusForbidden {
+		err = writeHTML(w, r, refused.status, view.Problem(s.site, refused.status, refused.message))
+	} else {
+		err = writeJSON(w, refused.status, map[string]any{"error": map[string]string{"message": refused.message}})
+	}
+	if err != nil {
+		s.Log.Error("reporting a failure failed", "error", err)
+	}
+}
+
+func notFound(_ http.ResponseWriter, r *http.Request) error {
+	return refusef(http.StatusNotFound, "There is nothing at %s.", r.URL.Path)
+}
+
+func wrongMethod(routes chi.Routes) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		methods := slices.DeleteFunc([]string{http.MethodGet, http.MethodPost}, func(method string) bool {
+			return !routes.Match(chi.NewRouteContext(), method, r.URL.Path)
+		})
+		if len(methods) == 0 {
+			return notFound(w, r)
+		}
+		w.Header().Set("Allow", strings.Join(methods, ", "))
+		return refusef(http.StatusMethodNotAllowed, "%s takes %s, not %s.", r.URL.Path, strings.Join(methods, " or "), r.Method)
+	}
+}

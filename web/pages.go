@@ -1,0 +1,80 @@
+package web
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/lessons"
+	"github.com/windownotebook/window-notebook/web/static"
+	"github.com/windownotebook/window-notebook/web/view"
+)
+
+func (s *server) contents(w http.ResponseWriter, r *http.Request) error {
+	return writeHTML(w, r, http.StatusOK, view.Contents(s.site))
+}
+
+func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {
+	lesson, err := s.findLesson(chi.URLParam(r, "lesson"))
+	if err != nil {
+		return err
+	}
+	runs := make([]view.Run, len(lesson.Cells()))
+	var group sync.WaitGroup
+	for i, cell := range lesson.Cells() {
+		group.Go(func() {
+			runs[i] = view.Run{Source: cell.Source, Response: s.openingResponse(r.Context(), lesson, cell)}
+		})
+	}
+	group.Wait()
+	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, runs))
+}
+
+func (s *server) findLesson(id string) (*lessons.Lesson, error) {
+	if lesson := s.Course.Lesson(id); lesson != nil {
+		return lesson, nil
+	}
+	return nil, refusef(http.StatusNotFound, "There is no lesson named %q.", id)
+}
+
+// openingResponse is the result that a cell shows when its lesson opens. A cell that cannot be run
+// says so in its own place, and the rest of the lesson can still be read.
+func (s *server) openingResponse(ctx context.Context, lesson *lessons.Lesson, cell *lessons.Cell) cells.Response {
+	if kept, ok := s.opening.Load(cell); ok {
+		return kept.(cells.Response)
+	}
+	response, err := s.Runner.Run(ctx, lesson.Request(cell))
+	if err != nil {
+		if ctx.Err() == nil {
+			s.Log.Error("running a lesson's cell failed", "lesson", lesson.ID, "cell", cell.ID, "error", err)
+		}
+		return cells.Failure(cells.Both, diag.Limit, "The notebook server could not run this cell. Press Run to try again.")
+	}
+	if !slices.ContainsFunc(response.Results, metLimit) {
+		s.opening.Store(cell, response)
+	}
+	return response
+}
+
+// metLimit reports a result that may be different the next time, on a machine that is less busy.
+func metLimit(result cells.Result) bool {
+	return slices.ContainsFunc([]*cells.Output{result.Native, result.DuckDB}, func(output *cells.Output) bool {
+		return output != nil && output.Error != nil && output.Error.Kind == diag.Limit
+	})
+}
+
+func asset(w http.ResponseWriter, r *http.Request) error {
+	name := chi.URLParam(r, "*")
+	if info, err := fs.Stat(static.Files, name); err != nil || info.IsDir() {
+		return notFound(w, r)
+	}
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	http.ServeFileFS(w, r, static.Files, name)
+	return nil
+}

@@ -1,0 +1,248 @@
+// One cell of a lesson. It remembers which run its result came from, and calls the result stale
+// whenever that is no longer the run that the Run button would ask for.
+
+import { announce, find, within } from "./dom.js";
+import { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
+import { requestRun } from "./run.js";
+import { changesTables, tokenize } from "./sql.js";
+
+/** @typedef {import("./run.js").Run} Run */
+
+/**
+ * The place in the source that an element points at.
+ * @param {HTMLElement} element
+ */
+const spanOf = ({ dataset }) => ({ start: Number(dataset.start), end: Number(dataset.end) });
+
+export class Cell {
+  #root;
+  #url;
+  #above;
+  #onEdit;
+  #editor;
+  #engine;
+  #draft;
+  #allRanks = false;
+  /** @type {Run | null} the run whose result is on the page */
+  #shown;
+  /** @type {AbortController | null} the run under way */
+  #running = null;
+  /** The text that the last Reset replaced. */
+  #discarded = "";
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Cell[]} above
+   * @param {() => void} onEdit called whenever the text changes
+   */
+  constructor(root, above, onEdit) {
+    this.#root = root;
+    this.#url = root.dataset.url ?? "";
+    this.#above = above;
+    this.#onEdit = onEdit;
+    this.#engine = find(root, "select", HTMLSelectElement);
+    this.#editor = new Editor(this.#part(".editor"), { tokenize, onEdit: () => this.#edited() });
+    this.#draft = new Draft(this.#url);
+    this.#shown = {
+      source: this.#editor.original,
+      above: above.map((cell) => cell.#editor.original),
+      engine: "both",
+      all_ranks: false,
+    };
+    this.#listen();
+
+    // The served result belongs to the lesson's own text, so it must not stand under a restored edit.
+    const draft = this.#draft.load();
+    if (draft !== null) this.#editor.text = draft;
+    if (this.#staleness()) {
+      this.#shown = null;
+      this.#part(".verdict-slot").replaceChildren();
+      this.#part(".results").replaceChildren();
+      this.#run(this.#wanted(), { quiet: true });
+    }
+    this.refresh();
+    this.#underlineFault();
+  }
+
+  /** Brings the cell's state on the page up to date, after a change in it or above it. */
+  refresh() {
+    const staleness = this.#running ? "" : this.#staleness();
+    const stop = this.#part("[data-action=stop]");
+    if (!this.#running && document.activeElement === stop) this.#part("[data-action=run]").focus();
+    stop.hidden = !this.#running;
+    this.#part(".staleness").textContent = staleness;
+    this.#part(".results").ariaBusy = String(Boolean(this.#running));
+    this.#root.dataset.state = this.#running ? "running" : staleness ? "stale" : "fresh";
+  }
+
+  /** @param {string} selector */
+  #part(selector) {
+    return find(this.#root, selector, HTMLElement);
+  }
+
+  #listen() {
+    /** @type {Record<string, (control: HTMLElement) => void>} */
+    const actions = {
+      run: () => this.#run(this.#wanted()),
+      stop: () => this.#stop(),
+      reset: () => this.#reset(),
+      "undo-reset": () => this.#undoReset(),
+      page: (control) => this.#turnPage(control),
+      ranks: () => this.#toggleRanks(),
+      locate: (control) => this.#editor.select(spanOf(control)),
+    };
+    this.#root.addEventListener("click", (event) => {
+      const control = within(event, "[data-action]");
+      if (control && control.ariaDisabled !== "true") actions[control.dataset.action ?? ""](control);
+    });
+    this.#root.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
+      event.preventDefault();
+      this.#run(this.#wanted());
+    });
+    this.#engine.addEventListener("change", () => this.#run(this.#wanted()));
+    this.#draft.watch((text) => {
+      this.#editor.text = text ?? this.#editor.original;
+      this.#onEdit();
+    });
+  }
+
+  /** @returns {Run} */
+  #wanted() {
+    return {
+      source: this.#editor.text,
+      above: this.#above.map((cell) => cell.#editor.text),
+      engine: this.#engine.value,
+      all_ranks: this.#allRanks,
+    };
+  }
+
+  /** Why the result on the page is not the one that Run would give, or "" if it is. */
+  #staleness() {
+    const shown = this.#shown;
+    const wanted = this.#wanted();
+    if (!shown) return "Not run yet";
+    if (shown.source !== wanted.source) return "Edited: run to update the result";
+    if (shown.engine !== wanted.engine) return "Engine changed: run to update the result";
+    const tablesChanged = wanted.above.some(
+      (text, i) => text !== shown.above[i] && (changesTables(text) || changesTables(shown.above[i])),
+    );
+    return tablesChanged ? "A cell above changed: run to update the result" : "";
+  }
+
+  #edited() {
+    const { text, original } = this.#editor;
+    const kept = this.#draft.save(text === original ? null : text);
+    this.#notify(kept ? "" : "This browser refuses to store your edit, so copy it before you leave the page.");
+    this.#onEdit();
+    this.#underlineFault();
+  }
+
+  /**
+   * @param {Run} run
+   * @param {{quiet?: boolean}} options quiet keeps a run that nobody asked for from being announced
+   */
+  async #run(run, { quiet = false } = {}) {
+    this.#running?.abort();
+    const running = new AbortController();
+    this.#running = running;
+    this.#notify("");
+    this.refresh();
+    const answer = await requestRun(this.#url, run, running.signal);
+    if (running.signal.aborted) return; // stopped, or overtaken by a newer run
+    this.#running = null;
+    if ("problem" in answer) {
+      this.#notify(answer.problem);
+    } else {
+      this.#show(run, answer.outcome);
+      if (!quiet) announce(this.#part(".spoken").textContent ?? "");
+    }
+    this.refresh();
+  }
+
+  /**
+   * @param {Run} run
+   * @param {DocumentFragment} outcome
+   */
+  #show(run, outcome) {
+    const focused = this.#root.querySelector(".results :focus");
+    for (const slot of [".verdict-slot", ".results"]) {
+      this.#part(slot).replaceChildren(...find(outcome, slot, HTMLElement).childNodes);
+    }
+    this.#shown = run;
+    this.#allRanks = run.all_ranks;
+    this.#underlineFault();
+    if (focused instanceof HTMLElement) {
+      const twin = this.#root.querySelector(`[data-control="${focused.dataset.control}"]`);
+      (twin instanceof HTMLElement ? twin : this.#part("[data-action=run]")).focus({ preventScroll: true });
+    }
+  }
+
+  /** An error's place means something only in the text that was run. */
+  #underlineFault() {
+    const place = this.#root.querySelector(".fault [data-action=locate]");
+    const current = place instanceof HTMLElement && this.#shown?.source === this.#editor.text;
+    if (current) this.#editor.underline(spanOf(place));
+    else if (this.#root.querySelector(".tok-fault")) this.#editor.underline(null);
+  }
+
+  #stop() {
+    this.#running?.abort();
+    this.#running = null;
+    this.#notify("Stopped.");
+    this.refresh();
+  }
+
+  #reset() {
+    const { text, original } = this.#editor;
+    this.#engine.value = "both";
+    this.#allRanks = false;
+    this.#replaceText(original);
+    if (text === original) return;
+    this.#discarded = text;
+    this.#notify("The lesson’s text is back.", { undo: true });
+  }
+
+  #undoReset() {
+    this.#part("[data-action=reset]").focus();
+    this.#replaceText(this.#discarded);
+  }
+
+  /** @param {string} text */
+  #replaceText(text) {
+    this.#editor.text = text;
+    this.#edited();
+    this.#run(this.#wanted());
+  }
+
+  /**
+   * Pages through the result that is shown, even if the text has been edited since.
+   * @param {HTMLElement} control
+   */
+  #turnPage({ dataset }) {
+    if (!this.#shown) return;
+    const page = { result: Number(dataset.result), offset: Number(dataset.offset), turn: true };
+    this.#run({ ...this.#shown, page });
+  }
+
+  #toggleRanks() {
+    if (!this.#shown) return;
+    const page = { ...this.#shown.page, turn: false };
+    this.#run({ ...this.#shown, page, all_ranks: !this.#shown.all_ranks });
+  }
+
+  /**
+   * Shows a message under the buttons; "" takes it away. An offer to undo a Reset outlasts the
+   * news that the run after it failed.
+   * @param {string} message
+   * @param {{undo?: boolean}} options
+   */
+  #notify(message, { undo = false } = {}) {
+    const words = this.#part(".notice span");
+    if (message && message !== words.textContent) announce(message);
+    words.textContent = message;
+    this.#part(".notice").hidden = !message;
+    if (undo || !message) this.#part("[data-action=undo-reset]").hidden = !undo;
+  }
+}

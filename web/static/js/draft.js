@@ -1,0 +1,42 @@
+/** A cell's edited text, kept in the browser so that it survives a reload. */
+export class Draft {
+  #key;
+
+  /** @param {string} cell what names the cell among all lessons */
+  constructor(cell) {
+    this.#key = `draft:${cell}`;
+  }
+
+  /** @returns {string | null} null if the cell has no edit */
+  load() {
+    try {
+      return localStorage.getItem(this.#key);
+    } catch {
+      return null; // storage is switched off, which save reports
+    }
+  }
+
+  /**
+   * @param {string | null} text null forgets the edit
+   * @returns {boolean} whether the browser accepted it
+   */
+  save(text) {
+    try {
+      if (text === null) localStorage.removeItem(this.#key);
+      else localStorage.setItem(this.#key, text);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /**
+   * Follows other tabs, so that typing in an old one does not overwrite newer work.
+   * @param {(text: string | null) => void} onChange
+   */
+  watch(onChange) {
+    window.addEventListener("storage", ({ key, newValue }) => {
+      if (key === this.#key) onChange(newValue);
+    });
+  }
+}

@@ -1,0 +1,67 @@
+// Just enough of SQL's lexical rules to colour half-typed text. The engines do the real parsing.
+
+/** @typedef {{kind: string, start: number, end: number}} Token Offsets count UTF-16 units. */
+
+/** @param {string} text */
+const wordSet = (text) => new Set(text.split(/\s+/));
+
+const changingWords = wordSet("alter create delete drop insert merge truncate update");
+
+const keywords = wordSet(`all and anti any as asc asof between by case cast cross current desc distinct
+  else end escape except exclude exists false filter first following from full group groups having if
+  ignore ilike in inner intersect interval into is join last lateral left like limit natural no not
+  null nulls offset on or order others outer over partition preceding qualify range recursive replace
+  respect right row rows select semi set then ties true try_cast unbounded union using values when
+  where window with within`);
+
+// Keywords that are also functions, as in range(10).
+const alsoFunctions = wordSet("first if last left range replace right");
+
+// Keywords after CREATE and its kin, but ordinary names elsewhere.
+const objectWords = wordSet("table temp temporary view");
+
+// An unclosed comment or quote runs to the end of the text, as it does for the engines.
+const lexemes = Object.entries({
+  comment: /--[^\n]*|\/\*[^]*?(?:\*\/|$)/,
+  string: /[eE]'(?:[^'\\]|\\[^])*'?|'[^']*'?|\$(?<tag>[A-Za-z_]*)\$[^]*?(?:\$\k<tag>\$|$)/,
+  name: /"[^"]*"?/,
+  number: /(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/,
+  word: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/u,
+});
+const lexeme = new RegExp(lexemes.map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "gu");
+
+/**
+ * Lists the tokens of a text in order. Spaces and punctuation are left out.
+ * @param {string} source
+ * @returns {Token[]}
+ */
+export function tokenize(source) {
+  const tokens = [];
+  let changing = false;
+  for (const match of source.matchAll(lexeme)) {
+    const start = match.index;
+    const end = start + match[0].length;
+    let kind = lexemes.find(([name]) => match.groups?.[name] !== undefined)?.[0] ?? "name";
+    if (kind === "word") {
+      const word = match[0].toLowerCase();
+      changing ||= changingWords.has(word);
+      const reserved = keywords.has(word) || changingWords.has(word) || (changing && objectWords.has(word));
+      const called = source[end] === "(";
+      if (source[start - 1] === ".") kind = "name";
+      else if (reserved && !(called && alsoFunctions.has(word))) kind = "keyword";
+      else kind = called ? "function" : "name";
+    }
+    tokens.push({ kind, start, end });
+  }
+  return tokens;
+}
+
+/**
+ * Whether a text may create or change a table, and so affect the cells below it.
+ * @param {string} source
+ */
+export function changesTables(source) {
+  return tokenize(source).some(
+    ({ kind, start, end }) => kind === "keyword" && changingWords.has(source.slice(start, end).toLowerCase()),
+  );
+}

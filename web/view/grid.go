@@ -1,0 +1,260 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/lessons"
+)
+
+// The lengths of a value, in characters, past which its column cuts it short, and the page does.
+const (
+	columnChars = 32
+	pageChars   = 5000
+)
+
+// grid is a table that is ready to draw.
+type grid struct {
+	title, detail string
+	heads         []head
+	rows          []gridRow
+}
+
+type head struct {
+	name, sqlType string
+	under         string // small print: whose column it is, or a type on which the engines differ
+	numeric       bool
+}
+
+type gridRow struct {
+	startsPartition bool
+	values          []value
+}
+
+type value struct {
+	text    *string // nil is NULL
+	absent  bool    // this engine has no row on this line
+	numeric bool
+	mark    cells.Mark
+	bracket string // the classes of this row's part of the bracket on tied rows
+}
+
+// side is one engine's rows, and how to find them on a line.
+type side struct {
+	*cells.Output
+	row func(cells.Line) int
+}
+
+// sidesOf lists the engines that gave rows.
+func sidesOf(result cells.Result) []side {
+	sides := []side{
+		{result.Native, func(line cells.Line) int { return line.Native }},
+		{result.DuckDB, func(line cells.Line) int { return line.DuckDB }},
+	}
+	return slices.DeleteFunc(sides, func(s side) bool { return s.Output == nil || s.Rows == nil })
+}
+
+// column is one column of one side.
+type column struct {
+	side
+	index  int
+	labels bool // its head names the engine
+}
+
+func (c column) at(line cells.Line) value {
+	v := value{numeric: c.Numeric[c.index], absent: c.row(line) < 0}
+	if !v.absent {
+		v.text = c.Values[c.row(line)][c.index]
+	}
+	if c.index < len(line.Marks) {
+		v.mark = line.Marks[c.index]
+	}
+	return v
+}
+
+// sideGrids gives a table for each engine that has rows.
+func sideGrids(result cells.Result) []grid {
+	var grids []grid
+	for i, s := range sidesOf(result) {
+		columns := make([]column, len(s.Columns))
+		for index := range columns {
+			columns[index] = column{side: s, index: index}
+		}
+		g := newGrid(result, columns)
+		g.title, g.detail = s.Engine, count(s.RowCount, "row")+" in "+duration(s.ElapsedMS)
+		if i > 0 && result.LinedUp {
+			g.detail += ", lined up with the left"
+		}
+		grids = append(grids, g)
+	}
+	return grids
+}
+
+// mergedGrid puts two engines in one table for a narrow screen. A column on which they agree shows once.
+func mergedGrid(result cells.Result) grid {
+	sides := sidesOf(result)
+	left, right := sides[0], sides[1]
+	var columns []column
+	for index := range max(len(left.Columns), len(right.Columns)) {
+		if agree(result, column{side: left, index: index}, column{side: right, index: index}) {
+			columns = append(columns, column{side: left, index: index})
+			continue
+		}
+		for _, s := range sides {
+			if index < len(s.Columns) {
+				columns = append(columns, column{side: s, index: index, labels: true})
+			}
+		}
+	}
+	g := newGrid(result, columns)
+	g.title, g.detail = "Both engines", count(left.RowCount, "row")
+	if left.RowCount != right.RowCount {
+		g.detail += " against " + number(right.RowCount)
+	}
+	if len(columns) < len(left.Columns)+len(right.Columns) {
+		g.detail += ", shared columns once"
+	}
+	return g
+}
+
+// agree reports whether two columns are alike on this page. It goes by the marks, not by the text,
+// since floats that differ in the last digit are the same answer.
+func agree(result cells.Result, a, b column) bool {
+	if a.index >= min(len(a.Columns), len(b.Columns)) || typesDiffer(result, a.index) {
+		return false
+	}
+	sameWidth := len(a.Columns) == len(b.Columns)
+	return sameWidth && !slices.ContainsFunc(result.Lines, func(line cells.Line) bool {
+		x, y := a.at(line), b.at(line)
+		return x.absent != y.absent || x.mark == cells.Tie || x.mark == cells.Mismatch
+	})
+}
+
+func typesDiffer(result cells.Result, index int) bool {
+	sides := sidesOf(result)
+	return len(sides) == 2 && index < min(len(sides[0].Types), len(sides[1].Types)) &&
+		sides[0].Types[index] != sides[1].Types[index]
+}
+
+func newGrid(result cells.Result, columns []column) grid {
+	var g grid
+	for _, c := range columns {
+		var under []string
+		if c.labels {
+			engine, _, _ := strings.Cut(c.Engine, " ")
+			under = append(under, engine)
+		}
+		if typesDiffer(result, c.index) {
+			under = append(under, c.Types[c.index])
+		}
+		g.heads = append(g.heads, head{c.Columns[c.index], c.Types[c.index], strings.Join(under, " "), c.Numeric[c.index]})
+	}
+	// The bracket stands beside the values that tie or, if the query does not show them, beside the first column.
+	bracketed := 0
+	if len(result.OrderColumns) > 0 {
+		bracketed = slices.Max(result.OrderColumns)
+	}
+	for i, line := range result.Lines {
+		row := gridRow{startsPartition: line.StartsPartition && i > 0}
+		for _, c := range columns {
+			v := c.at(line)
+			if c.index == bracketed {
+				v.bracket = bracket(line)
+			}
+			row.values = append(row.values, v)
+		}
+		g.rows = append(g.rows, row)
+	}
+	return g
+}
+
+func bracket(line cells.Line) string {
+	switch {
+	case line.TiesAbove && line.TiesBelow:
+		return "peer"
+	case line.TiesAbove:
+		return "peer peer-last"
+	case line.TiesBelow:
+		return "peer peer-first"
+	}
+	return ""
+}
+
+// dataGrid shows the first page of a lesson's table as its file has it.
+func dataGrid(table *lessons.Table) grid {
+	g := grid{title: table.Name, detail: count(len(table.Rows), "row")}
+	rows := table.Rows[:min(len(table.Rows), cells.DefaultPageSize)]
+	if len(rows) < len(table.Rows) {
+		g.detail = "the first " + number(len(rows)) + " of " + g.detail
+	}
+	for i, name := range table.Columns {
+		g.heads = append(g.heads, head{name: name, numeric: !slices.ContainsFunc(rows, func(row []string) bool {
+			_, err := strconv.ParseFloat(row[i], 64)
+			return err != nil && row[i] != ""
+		})})
+	}
+	for _, fields := range rows {
+		values := make([]value, len(fields))
+		for i, field := range fields {
+			values[i].numeric = g.heads[i].numeric
+			if field != "" {
+				values[i].text = &field
+			}
+		}
+		g.rows = append(g.rows, gridRow{values: values})
+	}
+	return g
+}
+
+func (v value) classes() string {
+	var classes []string
+	if v.numeric {
+		classes = append(classes, "number")
+	}
+	if v.mark != cells.Unmarked {
+		classes = append(classes, "marked", markSigns[v.mark].tone)
+	}
+	if v.bracket != "" {
+		classes = append(classes, v.bracket)
+	}
+	return strings.Join(classes, " ")
+}
+
+// shorten gives a text as it fits on one line of a column, and reports whether that hides anything.
+// Numbers are never cut: 38 digits are the widest there are.
+func shorten(text string, numeric bool) (string, bool) {
+	if numeric {
+		return text, false
+	}
+	short, dropped := clip(text, columnChars)
+	short = strings.Map(visibleControl, short)
+	if dropped > 0 {
+		short += "…"
+	}
+	return short, short != text
+}
+
+// visibleControl stands a symbol in for a character that would break the line or not show.
+func visibleControl(r rune) rune {
+	switch {
+	case r == '\n':
+		return '↵'
+	case r == '\t':
+		return '⇥'
+	case unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control):
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+// whole is the text that a long value opens to.
+func whole(text string) string {
+	kept, dropped := clip(text, pageChars)
+	if dropped > 0 {
+		kept += "… and " + count(dropped, "more character")
+	}
+	return kept
+}

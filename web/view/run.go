@@ -1,0 +1,118 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/windownotebook/window-notebook/cells"
+)
+
+// Run is a cell's response, with as much of its request as drawing it takes.
+type Run struct {
+	cells.Response
+	Source   string
+	AllRanks bool
+	PageSize int // 0 means cells.DefaultPageSize
+}
+
+// sign is how a verdict or a mark shows. Colour never stands alone: a glyph and words go with it.
+type sign struct {
+	tone  string // a class that gives the colour
+	glyph string
+	words string // for a screen reader, after a marked value
+}
+
+var markSigns = map[cells.Mark]sign{
+	cells.Unmarked: {"plain", "i", ""},
+	cells.Parted:   {"parted", "◆", "ranking functions part ways"},
+	cells.Tie:      {"tie", "⇅", "tie order decides"},
+	cells.Mismatch: {"differ", "≠", "the engines disagree"},
+}
+
+var verdictSigns = map[cells.Verdict]sign{
+	cells.Same:     {tone: "same", glyph: "✓"},
+	cells.Single:   {tone: "plain", glyph: "◐"},
+	cells.Ties:     markSigns[cells.Tie],
+	cells.Unproven: {tone: "tie", glyph: "?"},
+	cells.Differ:   markSigns[cells.Mismatch],
+	cells.Rejected: {tone: "differ", glyph: "✕"},
+}
+
+var mildestFirst = []cells.Verdict{cells.Same, cells.Single, cells.Ties, cells.Unproven, cells.Differ, cells.Rejected}
+
+// headline is the verdict on the whole cell: that of its gravest result.
+func (r Run) headline() (cells.Verdict, string) {
+	switch {
+	case len(r.Results) == 0 && len(r.Changes) == 0:
+		return cells.Single, "No query to show"
+	case len(r.Results) == 0:
+		return cells.Same, "Done"
+	}
+	gravest := slices.MaxFunc(r.Results, func(a, b cells.Result) int {
+		return slices.Index(mildestFirst, a.Verdict) - slices.Index(mildestFirst, b.Verdict)
+	})
+	return gravest.Verdict, gravest.Summary
+}
+
+// spoken is what a screen reader says when the run ends.
+func (r Run) spoken() string {
+	sentences := slices.Clone(r.Changes)
+	for i, result := range r.Results {
+		sentences = append(sentences, result.Summary)
+		if result.Error != nil {
+			sentences = append(sentences, result.Error.Message, result.Error.Hint)
+		} else if len(sidesOf(result)) > 0 {
+			sentences = append(sentences, r.pager(i).label)
+		}
+	}
+	var speech []string
+	for _, sentence := range sentences {
+		if sentence != "" {
+			speech = append(speech, strings.TrimSuffix(strings.Join(splitCode(sentence), ""), ".")+".")
+		}
+	}
+	_, headline := r.headline()
+	return cmp.Or(strings.Join(speech, " "), headline)
+}
+
+// pager is the buttons that turn the pages of a result.
+type pager struct {
+	label         string
+	before, after []turn // both empty if there is one page
+}
+
+type turn struct {
+	name, glyph string
+	offset      int
+	disabled    bool
+}
+
+func (r Run) pager(index int) pager {
+	result, size := r.Results[index], cmp.Or(r.PageSize, cells.DefaultPageSize)
+	start, end, total := result.Offset, result.Offset+len(result.Lines), result.LineCount
+	atStart, atEnd := start == 0, end >= total
+	if atStart && atEnd {
+		return pager{label: count(total, "row")}
+	}
+	return pager{
+		label:  "Rows " + number(min(start+1, end)) + "–" + number(end) + " of " + number(total),
+		before: []turn{{"First page", "«", 0, atStart}, {"Previous page", "‹", max(start-size, 0), atStart}},
+		after:  []turn{{"Next page", "›", end, atEnd}, {"Last page", "»", (total - 1) / size * size, atEnd}},
+	}
+}
+
+// failures lists the engines that refused a statement, but for those whose words the result leads with.
+func failures(result cells.Result) []*cells.Output {
+	return slices.DeleteFunc([]*cells.Output{result.Native, result.DuckDB}, func(output *cells.Output) bool {
+		return output == nil || output.Error == nil || result.Error != nil && output.Error.Message == result.Error.Message
+	})
+}
+
+func hasPartitions(result cells.Result) bool {
+	return len(result.Lines) > 1 && slices.ContainsFunc(result.Lines[1:], func(l cells.Line) bool { return l.StartsPartition })
+}
+
+func hasTies(result cells.Result) bool {
+	return slices.ContainsFunc(result.Lines, func(l cells.Line) bool { return l.TiesAbove || l.TiesBelow })
+}

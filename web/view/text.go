@@ -1,0 +1,60 @@
+package view
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// number writes a count with commas between thousands.
+func number(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func duration(ms float64) string {
+	switch {
+	case ms >= 1000:
+		return strconv.FormatFloat(ms/1000, 'f', 1, 64) + " s"
+	case ms >= 1:
+		return strconv.FormatFloat(ms, 'f', 1, 64) + " ms"
+	}
+	return strconv.FormatFloat(max(ms, 0.01), 'f', 2, 64) + " ms"
+}
+
+// splitCode cuts a sentence at its backquotes, so that the odd pieces are code. One with no partner stays text.
+func splitCode(sentence string) []string {
+	pairs := strings.Count(sentence, "`") / 2
+	return strings.SplitN(sentence, "`", 2*pairs+1)
+}
+
+// clip keeps the first n characters of a text, and counts the rest.
+func clip(text string, n int) (kept string, dropped int) {
+	for offset := range text {
+		if n == 0 {
+			return text[:offset], utf8.RuneCountInString(text[offset:])
+		}
+		n--
+	}
+	return text, 0
+}
+
+// browserOffset turns an offset in bytes into one in UTF-16 units, which is how a textarea counts.
+func browserOffset(source string, offset int) int {
+	units := 0
+	for _, r := range source[:min(max(offset, 0), len(source))] {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}

@@ -1,0 +1,59 @@
+// Package web serves the lessons and runs their cells. It holds HTTP and nothing else; web/view draws the pages.
+package web
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/lessons"
+	"github.com/windownotebook/window-notebook/web/static"
+	"github.com/windownotebook/window-notebook/web/view"
+)
+
+// Runner runs cells. A fault in a cell is part of the response; an error means that there is no answer.
+type Runner interface {
+	Run(ctx context.Context, request cells.Request) (cells.Response, error)
+}
+
+// Config is what a server needs.
+type Config struct {
+	Course *lessons.Course
+	Runner Runner
+	Hosts  []string     // host names to answer to besides localhost, without ports
+	Log    *slog.Logger // for the server's own failures; nil means slog.Default
+}
+
+type server struct {
+	Config
+	site view.Site
+
+	// opening maps a *lessons.Cell to the cells.Response of its own text, so that
+	// a lesson opens at once even while every worker is busy.
+	opening sync.Map
+}
+
+// New returns the handler of the whole site.
+func New(config Config) http.Handler {
+	config.Log = cmp.Or(config.Log, slog.Default())
+	s := &server{Config: config, site: view.Site{Course: config.Course, Assets: "/static/" + static.Version()}}
+
+	router := chi.NewRouter()
+	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), middleware.GetHead)
+	router.NotFound(s.handle(notFound))
+	router.MethodNotAllowed(s.handle(wrongMethod(router)))
+
+	router.Get("/", s.handle(s.contents))
+	router.Get("/lessons/{lesson}", s.handle(s.lesson))
+	router.Post("/lessons/{lesson}/cells/{cell}", s.handle(s.runCell))
+	router.Post("/api/run", s.handle(s.runAPI))
+	router.Get(s.site.Assets+"/*", s.handle(asset))
+	router.Handle("/favicon.ico", http.RedirectHandler(s.site.Assets+"/favicon.svg", http.StatusFound))
+	return router
+}
