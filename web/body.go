@@ -36,7 +36,8 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		cause = "it is a JSON " + mismatch.Value
 		if mismatch.Field != "" {
-			cause = strconv.Quote(mismatch.Field) + " cannot be a JSON " + mismatch.Value
+			key := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:] // the path holds Go's names too
+			cause = strconv.Quote(key) + " cannot be a JSON " + mismatch.Value
 		}
 	} else if errors.Is(err, io.EOF) {
 		cause = "it is empty"

@@ -237,6 +237,20 @@ func shorten(text string, numeric bool) (string, bool) {
 	return short, short != text
 }
 
+// fold finds where a column's name may break when room is short: after the underscore nearest its middle.
+// The second half is empty if it may not.
+func fold(name string) (first, second string) {
+	at := len(name)
+	if _, cut := shorten(name, false); !cut {
+		for i, r := range name {
+			if r == '_' && max(i+1, len(name)-i-1) < max(at, len(name)-at) {
+				at = i + 1
+			}
+		}
+	}
+	return name[:at], name[at:]
+}
+
 // visibleControl stands a symbol in for a character that would break the line or not show.
 func visibleControl(r rune) rune {
 	switch {
