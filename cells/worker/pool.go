@@ -1,0 +1,229 @@
+// Package worker runs cells in child processes of this program, under a deadline and a memory cap.
+//
+// One short query can take gigabytes inside DuckDB or ignore cancellation, and only killing a process
+// is sure to end that. So a whole cell runs in a child, which the parent watches, kills and replaces.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine/diag"
+)
+
+// The errors of Run that are no fault of the cell.
+var (
+	ErrBusy   = errors.New("the server is busy with other cells; run this one again in a moment")
+	ErrClosed = errors.New("the server is shutting down")
+)
+
+const (
+	restartDelay   = time.Second // after a worker fails to start
+	rememberedRuns = 1024
+)
+
+// Config describes a pool.
+type Config struct {
+	Args    []string      // the arguments that make this program call Serve
+	Workers int           // how many cells run at once
+	Queue   int           // how many more may wait
+	Timeout time.Duration // for one cell, from when it starts
+	Memory  uint64        // resident bytes for one worker
+	Log     *slog.Logger  // hears of crashes; nil means slog.Default
+}
+
+// Pool is a set of warm workers. It is safe for concurrent use.
+type Pool struct {
+	config   Config
+	life     context.Context // ends with Close, and takes every worker with it
+	end      context.CancelFunc
+	admitted chan struct{} // a token for each cell that runs or waits
+	ready    chan struct{} // a token for each idle worker; waiting on it is first come, first served
+	children sync.WaitGroup
+	seed     maphash.Seed
+
+	mu    sync.Mutex
+	idle  []*process
+	ranOn map[uint64]*process // by fingerprint
+}
+
+// NewPool starts the workers and returns once all are ready for a cell.
+func NewPool(config Config) (*Pool, error) {
+	if config.Workers < 1 || config.Queue < 0 || config.Timeout <= 0 || config.Memory == 0 {
+		return nil, errors.New("a pool needs a worker, a timeout and a memory cap")
+	}
+	if config.Log == nil {
+		config.Log = slog.Default()
+	}
+	p := &Pool{
+		config:   config,
+		admitted: make(chan struct{}, config.Workers+config.Queue),
+		ready:    make(chan struct{}, config.Workers),
+		seed:     maphash.MakeSeed(),
+		ranOn:    map[uint64]*process{},
+	}
+	p.life, p.end = context.WithCancel(context.Background())
+	failures := make([]error, config.Workers)
+	var starting sync.WaitGroup
+	for i := range failures {
+		starting.Go(func() { failures[i] = p.add() })
+	}
+	starting.Wait()
+	for _, err := range failures {
+		if err != nil {
+			p.Close()
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Close kills the workers and waits until they are gone. Runs in progress return ErrClosed.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.end()
+	p.mu.Unlock()
+	p.children.Wait()
+}
+
+// Run runs a cell in a worker. A cell that overruns a limit or crashes its worker gets a normal response,
+// with an error of kind limit. The error is ErrBusy, ErrClosed or that of ctx.
+func (p *Pool) Run(ctx context.Context, request cells.Request) (cells.Response, error) {
+	select {
+	case p.admitted <- struct{}{}:
+		defer func() { <-p.admitted }()
+	default:
+		return cells.Response{}, ErrBusy
+	}
+	key := p.fingerprint(request)
+	for attempt := 0; ; attempt++ {
+		worker, err := p.acquire(ctx, key, request.Page.Turn)
+		if err != nil {
+			return cells.Response{}, err
+		}
+		response, err := worker.run(ctx, request, p.config)
+		if err == nil {
+			p.release(worker)
+		} else {
+			p.replace(worker)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return cells.Response{}, ctx.Err()
+		case err == nil:
+			return response, nil
+		case p.life.Err() != nil:
+			return cells.Response{}, ErrClosed
+		case !errors.Is(err, errUnfit) || attempt == p.config.Workers:
+			return cells.Failure(request.Engine, diag.Limit, p.explain(err)), nil
+		}
+	}
+}
+
+// explain tells a learner why the cell was ended.
+func (p *Pool) explain(err error) string {
+	switch {
+	case errors.Is(err, errTimeout):
+		return fmt.Sprintf("The cell ran for more than %v and was stopped. To allow longer, start notebook with --timeout %v.",
+			p.config.Timeout, 6*p.config.Timeout)
+	case errors.Is(err, errMemory):
+		return fmt.Sprintf("The cell needed more than %s of memory and was stopped. To allow more, start notebook with --memory %s.",
+			size(p.config.Memory, " "), size(2*p.config.Memory, ""))
+	}
+	p.config.Log.Error("a worker crashed", "error", err)
+	return "The cell crashed the process that ran it. Other cells are not affected; a smaller or simpler query may work."
+}
+
+func size(bytes uint64, gap string) string {
+	value, prefix := humanize.ComputeSI(float64(bytes))
+	return humanize.FtoaWithDigits(value, 1) + gap + prefix + "B"
+}
+
+// fingerprint is the same for every page of one run. A collision only costs a second run.
+func (p *Pool) fingerprint(request cells.Request) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(p.seed)
+	for _, table := range request.Tables {
+		maphash.WriteComparable(&hash, table)
+	}
+	for _, cell := range request.Above {
+		maphash.WriteComparable(&hash, cell)
+	}
+	maphash.WriteComparable(&hash, [2]string{request.Source, string(request.Engine)})
+	maphash.WriteComparable(&hash, request.AllRanks)
+	return hash.Sum64()
+}
+
+// acquire waits for an idle worker. To turn a page it prefers the one that holds the result;
+// otherwise the one last used, whose caches are warmest.
+func (p *Pool) acquire(ctx context.Context, key uint64, turnsPage bool) (*process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	select {
+	case <-p.ready:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-p.life.Done():
+		return nil, ErrClosed
+	case <-time.After(p.config.Timeout + 2*restartDelay): // long enough to outlast the runaways that are running now
+		return nil, ErrBusy
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	chosen := slices.Index(p.idle, p.ranOn[key])
+	if chosen < 0 || !turnsPage {
+		chosen = len(p.idle) - 1
+	}
+	worker := p.idle[chosen]
+	p.idle = slices.Delete(p.idle, chosen, chosen+1)
+	if len(p.ranOn) == rememberedRuns {
+		clear(p.ranOn)
+	}
+	p.ranOn[key] = worker
+	return worker, nil
+}
+
+func (p *Pool) release(worker *process) {
+	p.mu.Lock()
+	p.idle = append(p.idle, worker)
+	p.mu.Unlock()
+	p.ready <- struct{}{}
+}
+
+// add starts one worker and makes it idle.
+func (p *Pool) add() error {
+	worker, err := start(p.life, p.config, &p.children)
+	if err == nil {
+		p.release(worker)
+	}
+	return err
+}
+
+// replace starts a successor to a dead worker, in the background.
+func (p *Pool) replace(dead *process) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.life.Err() != nil {
+		return
+	}
+	p.children.Go(func() {
+		<-dead.gone // so that the pool never holds more than its memory
+		for err := p.add(); err != nil && p.life.Err() == nil; err = p.add() {
+			p.config.Log.Error("a worker did not start", "error", err)
+			select {
+			case <-time.After(restartDelay):
+			case <-p.life.Done():
+			}
+		}
+	})
+}

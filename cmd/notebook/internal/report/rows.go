@@ -1,0 +1,90 @@
+package report
+
+import (
+	"bufio"
+	"strings"
+
+	"github.com/windownotebook/window-notebook/cells"
+)
+
+// maxPadding bounds a column's width. A longer value is printed whole, but does not widen every other row.
+const maxPadding = 80
+
+func writeTable(out *bufio.Writer, rows *cells.Rows) {
+	header := pointers(rows.Columns)
+	widths := make([]int, len(header))
+	measure := func(row []*string) {
+		for i, value := range row {
+			widths[i] = max(widths[i], min(width(shown(value)), maxPadding))
+		}
+	}
+	measure(header)
+	for _, row := range rows.Values {
+		measure(row)
+	}
+	spaces := strings.Repeat(" ", maxPadding)
+	write := func(row []*string) {
+		for i, value := range row {
+			text := shown(value)
+			padding := spaces[:max(widths[i]-width(text), 0)]
+			if i > 0 {
+				out.WriteString(" | ")
+			}
+			if rows.Numeric[i] {
+				out.WriteString(padding)
+			}
+			out.WriteString(text)
+			if !rows.Numeric[i] && i < len(row)-1 {
+				out.WriteString(padding)
+			}
+		}
+		out.WriteByte('\n')
+	}
+	write(header)
+	rules := make([]string, len(widths))
+	for i, width := range widths {
+		rules[i] = strings.Repeat("-", width)
+	}
+	out.WriteString(strings.Join(rules, "-+-") + "\n")
+	for _, row := range rows.Values {
+		write(row)
+	}
+}
+
+func shown(value *string) string {
+	if value == nil {
+		return "NULL"
+	}
+	return Printable(*value)
+}
+
+// writeCSV writes NULL as nothing and empty text as "", which encoding/csv cannot tell apart.
+func writeCSV(out *bufio.Writer, rows *cells.Rows) {
+	write := func(row []*string) {
+		for i, value := range row {
+			if i > 0 {
+				out.WriteByte(',')
+			}
+			switch {
+			case value == nil:
+			case *value == "" || strings.ContainsAny(*value, "\",\r\n"):
+				out.WriteString(`"` + strings.ReplaceAll(*value, `"`, `""`) + `"`)
+			default:
+				out.WriteString(*value)
+			}
+		}
+		out.WriteByte('\n')
+	}
+	write(pointers(rows.Columns))
+	for _, row := range rows.Values {
+		write(row)
+	}
+}
+
+func pointers(texts []string) []*string {
+	row := make([]*string, len(texts))
+	for i := range texts {
+		row[i] = &texts[i]
+	}
+	return row
+}

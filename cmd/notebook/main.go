@@ -1,0 +1,74 @@
+// Notebook serves lessons on SQL window functions, and runs SQL on two engines to compare their answers.
+// docs/command.md describes it.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
+)
+
+const description = `Learn window functions in a notebook that runs each query on two engines, a native Go one and DuckDB, and compares their answers.
+
+Examples:
+
+  notebook                                     serve the lessons
+  notebook run query.sql --table t=data.csv    cross-check a query on your data
+  echo 'SELECT 42' | notebook run -            read SQL from standard input
+  notebook check                               test every cell of the course`
+
+type commandLine struct {
+	Serve   serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`
+	Run     runCommand       `cmd:"" help:"Run a SQL script or a Markdown notebook, and compare the engines."`
+	Check   checkCommand     `cmd:"" help:"Run every cell of a course on both engines, and test the numbers that it quotes."`
+	Worker  workerCommand    `cmd:"" hidden:""`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// exitStatus ends the program with a status, once the command has itself said why.
+type exitStatus int
+
+// The exit statuses.
+const (
+	allWell       exitStatus = 0
+	enginesDiffer exitStatus = 1
+	inputAtFault  exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	err := execute(os.Args[1:])
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "notebook:", report.PrintableLines(err.Error()))
+		os.Exit(int(inputAtFault))
+	}
+}
+
+func execute(args []string) error {
+	parser, err := kong.New(&commandLine{}, kong.Name("notebook"), kong.Description(description),
+		kong.Vars{"version": "notebook " + version()})
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w\nSee notebook --help", err)
+	}
+	return command.Run()
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}

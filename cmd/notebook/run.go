@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
+	"github.com/windownotebook/window-notebook/lessons"
+)
+
+type runCommand struct {
+	File   string        `arg:"" help:"A .sql script, a .md notebook, or - for SQL on standard input."`
+	Tables []string      `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
+	Engine cells.Engine  `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
+	Format report.Format `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
+	Limits limits        `embed:"" set:"timeout=1m" set:"memory=4GB"`
+}
+
+// Help is the longer text of "run --help".
+func (*runCommand) Help() string {
+	return `The exit status is 0 if all is well, 1 if the engines differ or a tie could not be proved, and 2 if the code, a file or a flag is at fault.
+
+Examples:
+
+  notebook run query.sql --table sales=sales.csv
+  notebook run query.sql --table sales=sales.csv --format csv > result.csv
+  echo 'SELECT 1 / 3' | notebook run - --engine duckdb --format json`
+}
+
+func (c *runCommand) Run() error {
+	notebook, err := readNotebook(c.File)
+	if err != nil {
+		return err
+	}
+	tables, err := readTableFlags(c.Tables, c.Limits.Memory)
+	if err != nil {
+		return err
+	}
+	pool, err := c.Limits.startPool(1, 0)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	printer := report.NewPrinter(c.Format, os.Stdout, os.Stderr)
+	status := allWell
+	for _, cell := range notebook.Cells() {
+		request := notebook.Request(cell)
+		request.Tables = slices.Concat(without(request.Tables, tables), tables)
+		request.Engine, request.Page.All = c.Engine, true
+		response, err := pool.Run(context.Background(), request)
+		if err != nil {
+			return err
+		}
+		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source}, response)
+		for _, result := range response.Results {
+			status = max(status, statusOf(result, cell))
+		}
+	}
+	if err := printer.Close(); err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	return status
+}
+
+func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {
+	switch {
+	case result.Verdict == cells.Differ || result.Verdict == cells.Unproven:
+		return enginesDiffer
+	case result.Verdict == cells.Rejected && cell.Expect != lessons.Fails:
+		return inputAtFault
+	}
+	return allWell
+}

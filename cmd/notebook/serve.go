@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/windownotebook/window-notebook/lessons"
+	"github.com/windownotebook/window-notebook/web"
+)
+
+const (
+	serverWorkers = 4 // so that a runaway cell or two leave room for the next
+	serverQueue   = 256
+	shutdownGrace = 2 * time.Second
+)
+
+type serveCommand struct {
+	Addr   string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one (default: ${default})."`
+	Limits limits `embed:"" set:"timeout=10s" set:"memory=2GB"`
+}
+
+func (c *serveCommand) Run() error {
+	course, err := lessons.Load(lessons.Builtin())
+	if err != nil {
+		return err
+	}
+	listener, host, err := listen(c.Addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	pool, err := c.Limits.startPool(serverWorkers, serverQueue)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	server := &http.Server{
+		Handler:           web.New(web.Config{Course: course, Runner: pool, Hosts: []string{host}}),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+	}
+	interrupted, stopTrapping := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stopTrapping()
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	fmt.Printf("Window Notebook is ready at http://%s\nPress Ctrl+C to stop it.\n", listener.Addr())
+	select {
+	case err := <-failed:
+		return err
+	case <-interrupted.Done():
+	}
+	pool.Close() // first, so that running cells answer at once and do not hold up the shutdown
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+// listen reads a missing host, as in ":9000", as loopback. To Go it would mean every network.
+func listen(addr string) (listener net.Listener, host string, err error) {
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return nil, "", fmt.Errorf("--addr takes a host and a port, such as 127.0.0.1:8080, but got %q", addr)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	listener, err = net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, "", fmt.Errorf("%w\nChoose another address with --addr; --addr 127.0.0.1:0 picks a free port", err)
+	}
+	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
+		fmt.Fprintf(os.Stderr, "Warning: anyone who can reach %s can run queries on this machine.\n", bound)
+	}
+	return listener, host, nil
+}

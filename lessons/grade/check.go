@@ -1,0 +1,135 @@
+// Package grade judges what cells give against what a course says they give.
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/lessons"
+)
+
+// Runner runs one cell.
+type Runner interface {
+	Run(context.Context, cells.Request) (cells.Response, error)
+}
+
+// Findings is the outcome of Check.
+type Findings struct {
+	Lessons       int             `json:"lessons"`
+	Cells         int             `json:"cells"`
+	Exercises     int             `json:"exercises"` // the format has none, but scripts read the key
+	Assertions    int             `json:"assertions"`
+	Failures      []lessons.Fault `json:"failures"`
+	Disagreements int             `json:"disagreements"` // how many of the failures are the engines differing
+}
+
+// Check loads a course, runs every cell on both engines and tests every assertion.
+// Whatever is wrong with the course is among the failures; the error is the runner's.
+func Check(ctx context.Context, fsys fs.FS, runner Runner) (Findings, error) {
+	findings := Findings{Failures: []lessons.Fault{}}
+	course, err := lessons.Load(fsys)
+	if faults, ok := errors.AsType[lessons.Faults](err); ok {
+		findings.Failures = faults
+		return findings, nil
+	}
+	if err != nil {
+		return findings, err
+	}
+	for _, lesson := range course.Lessons() {
+		findings.Lessons++
+		for _, cell := range lesson.Cells() {
+			request := lesson.Request(cell)
+			request.Page.All = true
+			response, err := runner.Run(ctx, request)
+			if err != nil {
+				return findings, err
+			}
+			cellCheck{&findings, lesson.File, cell}.judge(response.Results)
+		}
+	}
+	return findings, nil
+}
+
+type cellCheck struct {
+	findings *Findings
+	file     string
+	cell     *lessons.Cell
+}
+
+func (c cellCheck) failf(line int, format string, args ...any) {
+	message := fmt.Sprintf("cell %s: ", c.cell.ID) + fmt.Sprintf(format, args...)
+	c.findings.Failures = append(c.findings.Failures, lessons.Fault{File: c.file, Line: line, Message: message})
+}
+
+// fence is the line that holds the cell's settings.
+func (c cellCheck) fence() int { return c.cell.Line - 1 }
+
+func (c cellCheck) judge(results []cells.Result) {
+	c.findings.Cells++
+	c.findings.Assertions += len(c.cell.Assertions)
+	if c.cell.Unnamed {
+		c.failf(c.fence(), "Give it an id=NAME, or learners' edits move to another cell when the lesson changes.")
+	}
+	var last cells.Result
+	for _, last = range results {
+		if !c.judgeVerdict(last) {
+			return // its warnings and assertions would only fail for the same reason
+		}
+	}
+	if c.cell.Expect == lessons.Fails && last.Verdict != cells.Rejected {
+		c.failf(c.fence(), "It is declared expect=error, but it ran.")
+		return
+	}
+	c.judgeWarnings(results)
+	for _, assertion := range c.cell.Assertions {
+		if err := test(assertion, last); err != nil {
+			c.failf(assertion.Line, "The assertion fails: %v.", err)
+		}
+	}
+}
+
+// judgeVerdict reports whether a result ended as the cell declares.
+func (c cellCheck) judgeVerdict(result cells.Result) bool {
+	switch result.Verdict {
+	case cells.Same: // also under expect=ties, since engines may break a tie alike
+		return true
+	case cells.Ties:
+		if c.cell.Expect == lessons.Ties {
+			return true
+		}
+		c.failf(c.fence(), "Tie order decides its result. Add a tie-break, or declare expect=ties.")
+	case cells.Rejected:
+		if c.cell.Expect == lessons.Fails && result.Error.Kind == diag.Invalid {
+			return true
+		}
+		c.failf(c.fence()+max(result.Error.Line, 1), "%s", result.Error.Message)
+	case cells.Single:
+		c.failf(c.fence(), "It must run on both engines. %s", result.Summary)
+	default:
+		c.findings.Disagreements++
+		c.failf(c.fence(), "%s", result.Summary)
+	}
+	return false
+}
+
+func (c cellCheck) judgeWarnings(results []cells.Result) {
+	var raised []string
+	for _, result := range results {
+		for _, warning := range result.Warnings {
+			raised = append(raised, warning.Code)
+			if !slices.Contains(c.cell.Warnings, warning.Code) {
+				c.failf(c.fence()+max(warning.Line, 1), "%s Mend it, or declare warns=%s.", warning.Message, warning.Code)
+			}
+		}
+	}
+	for _, code := range c.cell.Warnings {
+		if !slices.Contains(raised, code) {
+			c.failf(c.fence(), "It is declared to warn of %s, but does not.", code)
+		}
+	}
+}
