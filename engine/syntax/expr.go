@@ -40,6 +40,8 @@ type (
 		Node
 		Kind LiteralKind
 		Text string
+
+		spelling string // of a number, as typed
 	}
 
 	// Column is a dotted name: x, t.x, or t.x.field.
@@ -74,6 +76,8 @@ type (
 		Node
 		Op   string
 		Args []Expr
+
+		spelling string // where DuckDB names the column by it: ^, NOT LIKE, NOT ILIKE
 	}
 
 	// Call is a function call. Special forms such as EXTRACT, SUBSTRING … FROM,
@@ -92,6 +96,9 @@ type (
 		Filter   Expr
 		Over     *Window
 		ArgsEnd  int // the offset just past the last argument or OrderBy item, or of ")" if there is none
+
+		form   callForm
+		schema []Name // the main of main.f(x)
 	}
 
 	// Cast is CAST, TRY_CAST, :: or a typed literal such as DATE '2024-01-01'.
@@ -118,6 +125,17 @@ type (
 		Left  Expr   // of Any and All
 		Op    string // their comparison; x IN (query) is x = ANY (query)
 	}
+)
+
+// callForm is how a Call was written, where that shows in its column name.
+type callForm uint8
+
+const (
+	plainForm  callForm = iota
+	methodForm          // column.f(y)
+	fieldForm           // (x).field
+	arrayForm           // ARRAY[x, y]
+	prefixForm          // x ^@ y
 )
 
 // When is one branch of a Case.
@@ -151,6 +169,8 @@ type TypeName struct {
 	Name   string
 	Params []int
 	Fields []FieldDef
+
+	spelling string // of Name, in a column name
 }
 
 // FieldDef is a field of a struct type.
@@ -208,6 +228,9 @@ const (
 	Groups
 )
 
+// String is the unit as SQL.
+func (u FrameUnit) String() string { return [...]string{"RANGE", "ROWS", "GROUPS"}[u] }
+
 // BoundKind is where a frame starts or ends. The kinds are in the order of the rows.
 type BoundKind uint8
 
@@ -220,6 +243,11 @@ const (
 	UnboundedFollowing
 )
 
+// String is the kind as SQL, without any offset.
+func (k BoundKind) String() string {
+	return [...]string{"UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING", "UNBOUNDED FOLLOWING"}[k]
+}
+
 // Exclusion is a frame's EXCLUDE clause.
 type Exclusion uint8
 
@@ -230,6 +258,11 @@ const (
 	ExcludeGroup
 	ExcludeTies
 )
+
+// String is the whole clause as SQL, such as "EXCLUDE TIES".
+func (e Exclusion) String() string {
+	return "EXCLUDE " + [...]string{"NO OTHERS", "CURRENT ROW", "GROUP", "TIES"}[e]
+}
 
 // Frame is a frame clause. Without BETWEEN, End is CURRENT ROW and has no span.
 type Frame struct {

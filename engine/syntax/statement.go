@@ -36,6 +36,8 @@ type CTE struct {
 	Name    Name
 	Columns []Name
 	Query   *Query
+
+	hint string // MATERIALIZED or NOT MATERIALIZED, which changes no result
 }
 
 // Select is one SELECT. A query of FROM alone has one *Star with no span.
@@ -131,6 +133,8 @@ type Join struct {
 	On          Expr
 	Using       []Name
 	Natural     bool
+
+	comma bool // written as a comma, not as CROSS JOIN
 }
 
 // Create is what CREATE TABLE and CREATE VIEW have in common. TEMP is dropped.

@@ -1,0 +1,257 @@
+package syntax
+
+import (
+	"fmt"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+)
+
+// builtin is the call that DuckDB makes of a special form.
+func (p *parser) builtin(start int, name string, args ...Expr) *Call {
+	node := p.branch(start)
+	return &Call{Node: node, Name: Name{Node: node, Text: name}, Args: args, ArgsEnd: node.Span.End}
+}
+
+// castTo is a cast that DuckDB adds to what was typed.
+func (p *parser) castTo(start int, e Expr, typeName string) *Cast {
+	return &Cast{Node: p.branch(start), Expr: e, Type: TypeName{Name: typeName, spelling: typeName}}
+}
+
+// keywordFunctions are keywords that take a plain list of arguments.
+var keywordFunctions = words("COALESCE NULLIF ROW GROUPING GROUPING_ID")
+
+// function reads a word and the parentheses after it.
+func (p *parser) function() Expr {
+	t := p.peek()
+	start := t.Span.Start
+	var special func() (name string, args []Expr)
+	switch t.key {
+	case "CAST", "TRY_CAST":
+		return p.cast()
+	case "EXISTS":
+		p.next()
+		return p.subquery(start, Exists)
+	case "COLUMNS", "UNPACK", "TRY", "OVERLAY":
+		unsupported(t.Span, t.key+"()")
+	case "EXTRACT":
+		special = p.extract
+	case "POSITION":
+		special = p.position
+	case "SUBSTRING":
+		special = p.substring
+	case "TRIM":
+		special = p.trim
+	default:
+		if reserved[t.key] || columnOnly[t.key] && !keywordFunctions[t.key] {
+			p.failExpression()
+		}
+		return p.call(start, &Call{Name: p.takeName()})
+	}
+	p.next()
+	opening := p.open("(")
+	name, args := special()
+	argsEnd := p.end()
+	p.close(opening)
+	call := p.builtin(start, name, args...)
+	call.Name.Span, call.ArgsEnd = t.Span, argsEnd
+	return call
+}
+
+func (p *parser) cast() Expr {
+	t := p.next()
+	opening := p.open("(")
+	e := p.expression()
+	p.expect("AS")
+	to := p.typeName()
+	p.close(opening)
+	return &Cast{Node: p.branch(t.Span.Start), Expr: e, Type: to, Try: t.key == "TRY_CAST"}
+}
+
+func (p *parser) extract() (string, []Expr) {
+	unit, isUnit := intervalUnits[p.peek().key]
+	part := p.nameOrString("a part of a date, such as YEAR")
+	if isUnit {
+		part.Text = unit.part
+	}
+	p.expect("FROM")
+	return "date_part", []Expr{&Literal{Node: part.Node, Kind: StringLiteral, Text: part.Text}, p.expression()}
+}
+
+func (p *parser) position() (string, []Expr) {
+	needle := p.operand(otherLevel)
+	p.expect("IN")
+	return "position", []Expr{p.expression(), needle}
+}
+
+func (p *parser) substring() (string, []Expr) {
+	args := p.expressions()
+	if len(args) > 1 {
+		return "substring", args
+	}
+	if p.accept("FROM") {
+		args = append(args, p.expression())
+	} else if p.is("FOR") {
+		args = append(args, &Literal{Kind: NumberLiteral, Text: "1"})
+	}
+	if p.accept("FOR") {
+		args = append(args, p.expression())
+	}
+	return "substring", args
+}
+
+func (p *parser) trim() (string, []Expr) {
+	name := "trim"
+	switch {
+	case p.accept("LEADING"):
+		name = "ltrim"
+	case p.accept("TRAILING"):
+		name = "rtrim"
+	default:
+		p.accept("BOTH")
+	}
+	var args []Expr
+	if !p.is("FROM") {
+		args = p.expressions()
+	}
+	if len(args) <= 1 && p.accept("FROM") {
+		args = append(p.expressions(), args...)
+	}
+	return name, args
+}
+
+// call reads what follows a function's name.
+func (p *parser) call(start int, call *Call) Expr {
+	p.arguments(call)
+	withinStart := p.start()
+	if p.accept("WITHIN") {
+		p.expect("GROUP")
+		if call.OrderBy != nil {
+			invalid(p.from(withinStart).Span, "This call already has an ORDER BY.", "Keep either that or WITHIN GROUP.")
+		}
+		call.OrderBy, call.Within = parenthesized(p, p.orderBy), true
+	}
+	if p.accept("FILTER") {
+		call.Filter = parenthesized(p, func() Expr {
+			p.accept("WHERE")
+			return p.expression()
+		})
+	}
+	p.refuse("EXPORT_STATE", "EXPORT_STATE")
+	if p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS") {
+		treatment := p.peek().key + " NULLS"
+		invalid(p.peek().Span.To(p.ahead(1).Span), treatment+" belongs inside the function's parentheses.",
+			fmt.Sprintf("Write %s(… %s) OVER (…).", shorten(call.Name.Text), treatment))
+	}
+	if p.accept("OVER") {
+		call.Over = p.over(call.Name)
+		if p.is("FILTER", "(") {
+			invalid(p.peek().Span, "FILTER comes before OVER.", "Write sum(x) FILTER (WHERE …) OVER (…).")
+		}
+	}
+	return p.finishCall(start, call)
+}
+
+// arguments reads a call's parentheses, adding to any argument that it has.
+func (p *parser) arguments(call *Call) {
+	opening := p.open("(")
+	if call.Distinct = p.accept("DISTINCT"); !call.Distinct {
+		p.accept("ALL")
+	} else if p.is(")") {
+		p.fail("a value or a column after DISTINCT")
+	}
+	ended := func() bool { return p.is(")") || p.is("ORDER") || p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS") }
+	call.ArgsEnd = p.start()
+	if !ended() {
+		names, named := make([]string, len(call.Args)), false
+		call.Args = append(call.Args, listUntil(p, func() Expr {
+			name := ""
+			if p.namedArgumentAhead() {
+				name, named = p.takeName().Text, true
+				p.next()
+			}
+			names = append(names, name)
+			e := p.expression()
+			call.ArgsEnd = p.end()
+			return e
+		}, ended)...)
+		if named {
+			call.ArgNames = names
+		}
+	}
+	if p.is("ORDER") {
+		call.OrderBy = p.orderBy()
+		call.ArgsEnd = call.OrderBy[len(call.OrderBy)-1].Span.End
+	}
+	if p.accept("IGNORE", "NULLS") {
+		call.Nulls = IgnoreNulls
+	} else if p.accept("RESPECT", "NULLS") {
+		call.Nulls = RespectNulls
+	}
+	p.close(opening)
+}
+
+func (p *parser) namedArgumentAhead() bool {
+	t, arrow := p.peek(), p.ahead(1).key
+	return (arrow == ":=" || arrow == "=>") && t.isLabel() && !reserved[t.key]
+}
+
+// finishCall checks a call's parts against each other, and resolves the names
+// that DuckDB's parser treats as syntax.
+func (p *parser) finishCall(start int, call *Call) Expr {
+	call.Node = p.branch(start)
+	if call.Within {
+		checkWithinGroup(call)
+	}
+	if call.Over != nil {
+		call.Within = false // DuckDB reads it as an ORDER BY among the arguments
+		return call
+	}
+	if call.Nulls != NoTreatment {
+		invalid(call.Span, "IGNORE NULLS and RESPECT NULLS are for window functions only.", "Add OVER (…) after the call, or remove them.")
+	}
+	switch lower(call.Name.Text) {
+	case "ifnull":
+		checkArgumentCount(call, 2, "ifnull(value, fallback)")
+		call.Name.Text = "coalesce"
+	case "date":
+		checkArgumentCount(call, 1, "date(value)")
+		return p.castTo(start, call.Args[0], "DATE")
+	}
+	return call
+}
+
+func checkArgumentCount(call *Call, want int, usage string) {
+	if len(call.Args) != want {
+		diag.Bail(diag.Invalidf(call.Span, "%s has the wrong number of arguments.", call.Name.Text).Hintf("Write %s.", usage))
+	}
+}
+
+// orderedAggregates may be followed by WITHIN GROUP.
+var orderedAggregates = map[string]struct {
+	plainName string
+	args      int
+	plainArgs string
+	usage     string
+}{
+	"percentile_cont": {"quantile_cont", 1, "x, 0.5", "percentile_cont(0.5) WITHIN GROUP (ORDER BY x)"},
+	"percentile_disc": {"quantile_disc", 1, "x, 0.5", "percentile_disc(0.5) WITHIN GROUP (ORDER BY x)"},
+	"mode":            {"mode", 0, "x", "mode() WITHIN GROUP (ORDER BY x)"},
+}
+
+func checkWithinGroup(call *Call) {
+	name := shorten(call.Name.Text)
+	aggregate, ordered := orderedAggregates[lower(name)]
+	switch {
+	case call.Over != nil:
+		if ordered && len(call.Args) == aggregate.args {
+			invalid(call.Span, name+" with WITHIN GROUP cannot be a window function.",
+				fmt.Sprintf("Write %s(%s) OVER (…).", aggregate.plainName, aggregate.plainArgs))
+		}
+	case !ordered:
+		invalid(call.Span, name+" does not take WITHIN GROUP.", "Put the ORDER BY inside its parentheses: "+name+"(… ORDER BY x).")
+	case len(call.OrderBy) > 1:
+		invalid(call.OrderBy[1].Span, "WITHIN GROUP takes one key.", "Write "+aggregate.usage+".")
+	default:
+		checkArgumentCount(call, aggregate.args, aggregate.usage)
+	}
+}

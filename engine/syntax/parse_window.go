@@ -1,0 +1,196 @@
+package syntax
+
+import "github.com/windownotebook/window-notebook/engine/diag"
+
+var frameUnits = map[string]FrameUnit{"ROWS": Rows, "RANGE": Range, "GROUPS": Groups}
+
+func (t *token) isFrameUnit() bool {
+	_, ok := frameUnits[t.key]
+	return ok
+}
+
+// over reads what follows the OVER of a function.
+func (p *parser) over(function Name) *Window {
+	keyword := p.tokens[p.at-1].Span
+	if p.inWindow {
+		diag.Bail(diag.Invalidf(function.Span, "A window function cannot be used inside the definition of a window.").
+			Hintf("Compute %s in a subquery or a WITH clause first, and use its column here.", shorten(function.Text)))
+	}
+	if p.is("(") {
+		return p.window()
+	}
+	if !p.peek().isName() || p.is("PARTITION", "BY") {
+		invalid(keyword, "OVER needs a window in parentheses.", "Write OVER (PARTITION BY … ORDER BY …), or OVER () for all rows.")
+	}
+	name := p.takeName()
+	return &Window{Node: name.Node, Base: name, Bare: true}
+}
+
+func (p *parser) namedWindow() NamedWindow {
+	name := p.name("a name for the window")
+	p.expect("AS")
+	return NamedWindow{Name: name, Window: p.window()}
+}
+
+func (p *parser) window() *Window {
+	defer p.endSubtree(p.subtree())
+	opening := p.open("(")
+	outer := p.inWindow
+	p.inWindow = true
+	w := &Window{}
+	if t := p.peek(); t.isName() && (p.ahead(1).key == ")" || t.key != "PARTITION" && !t.isFrameUnit()) {
+		if t.key == "EXCLUDE" && p.ahead(1).key != ")" {
+			p.checkWindowEnd()
+		}
+		w.Base = p.takeName()
+	}
+	if p.accept("PARTITION") {
+		p.by("PARTITION")
+		w.PartitionBy = p.expressions()
+	}
+	if p.is("ORDER") {
+		w.OrderBy = p.orderBy()
+		if star, all := w.OrderBy[0].Expr.(*Star); all {
+			invalid(star.Span, "A window cannot be ordered by ALL.", "Name the columns to order by.")
+		}
+	}
+	if p.peek().isFrameUnit() {
+		w.Frame = p.frame()
+	}
+	p.checkWindowEnd()
+	if !p.is(")") && p.peek().Kind != endToken && w.Frame == nil {
+		p.fail(map[bool]string{true: "PARTITION BY, "}[w.PartitionBy == nil && w.OrderBy == nil] +
+			map[bool]string{true: "ORDER BY, "}[w.OrderBy == nil] + `a frame or ")" in the window`)
+	}
+	p.inWindow = outer
+	p.close(opening)
+	w.Node = p.branch(opening.Span.Start)
+	return w
+}
+
+// checkWindowEnd explains a clause that has no place here.
+func (p *parser) checkWindowEnd() {
+	switch t := p.peek(); {
+	case t.key == "PARTITION", t.key == "ORDER":
+		invalid(t.Span, t.key+" BY is out of place in this window.", "The order is PARTITION BY, ORDER BY, then the frame, each at most once.")
+	case t.key == "GROUP":
+		invalid(t.Span, "A window has no GROUP BY.", "Write PARTITION BY.")
+	case t.key == "WHERE":
+		invalid(t.Span, "A window has no WHERE.", "Put FILTER (WHERE …) before OVER.")
+	case t.key == "EXCLUDE":
+		invalid(t.Span, "EXCLUDE needs a frame before it.", "Write ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW EXCLUDE ….")
+	}
+}
+
+// by takes the BY of PARTITION BY, ORDER BY or GROUP BY.
+func (p *parser) by(keyword string) {
+	if !p.accept("BY") {
+		invalid(p.tokens[p.at-1].Span, keyword+" must be followed by BY.", "Write "+keyword+" BY and then the columns.")
+	}
+}
+
+func (p *parser) frame() *Frame {
+	start := p.start()
+	f := &Frame{Unit: frameUnits[p.next().key], End: Bound{Kind: CurrentRow}}
+	between := p.accept("BETWEEN")
+	f.Start = p.bound()
+	if between {
+		p.expect("AND")
+		f.End = p.bound()
+	} else if p.is("AND") {
+		invalid(p.peek().Span, "A frame with two ends needs BETWEEN.", "Write "+f.Unit.String()+" BETWEEN … AND ….")
+	}
+	if p.is("EXCLUDE") {
+		f.Exclude = p.exclusion()
+	}
+	f.Node = p.from(start)
+	switch {
+	case f.Start.Kind == UnboundedFollowing:
+		invalid(f.Start.Span, "A frame cannot start at UNBOUNDED FOLLOWING.", "To reach the last row, write BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING.")
+	case f.End.Kind == UnboundedPreceding:
+		invalid(f.End.Span, "A frame cannot end at UNBOUNDED PRECEDING.", "To reach the first row, write BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW.")
+	case f.Start.Kind > f.End.Kind && !between:
+		invalid(f.Start.Span, "A frame without BETWEEN ends at the current row, so it cannot start after it.", "Write BETWEEN CURRENT ROW AND … FOLLOWING.")
+	case f.Start.Kind > f.End.Kind:
+		invalid(f.Start.Span.To(f.End.Span), "This frame ends before it starts.", "Swap its ends: the earlier one comes first.")
+	}
+	return f
+}
+
+func (p *parser) bound() Bound {
+	start := p.start()
+	if p.accept("CURRENT", "ROW") {
+		return Bound{Node: p.from(start), Kind: CurrentRow}
+	}
+	b, following := Bound{Kind: UnboundedPreceding}, UnboundedFollowing
+	if !p.accept("UNBOUNDED", "PRECEDING") {
+		if !p.is("UNBOUNDED", "FOLLOWING") {
+			b.Kind, following, b.Offset = Preceding, Following, p.expression()
+		} else {
+			p.next()
+		}
+		if p.accept("FOLLOWING") {
+			b.Kind = following
+		} else if !p.accept("PRECEDING") {
+			p.failBound()
+		}
+	}
+	b.Node = p.from(start)
+	return b
+}
+
+func (p *parser) failBound() {
+	previous, t := &p.tokens[p.at-1], p.peek()
+	if previous.key == "CURRENT" {
+		p.fail("ROW after CURRENT")
+	}
+	if previous.Kind == NumberToken && t.isUnit() {
+		invalid(previous.Span.To(t.Span), "A length of time is written with INTERVAL.", "Write INTERVAL "+shorten(p.text(previous))+" "+t.key+".")
+	}
+	p.fail("PRECEDING or FOLLOWING" + p.afterPrevious())
+}
+
+func (p *parser) exclusion() Exclusion {
+	for e := ExcludeNoOthers; e <= ExcludeTies; e++ {
+		if p.acceptPhrase(e.String()) {
+			return e
+		}
+	}
+	p.next()
+	p.fail("CURRENT ROW, GROUP, TIES or NO OTHERS after EXCLUDE")
+	return ExcludeNoOthers
+}
+
+func (p *parser) orderBy() []OrderItem {
+	p.expect("ORDER")
+	p.by("ORDER")
+	if all := p.peek(); p.accept("ALL") {
+		return []OrderItem{p.ordered(all.Span.Start, &Star{Node: Node{all.Span}})}
+	}
+	return list(p, func() OrderItem {
+		start := p.start()
+		return p.ordered(start, p.expression())
+	})
+}
+
+// ordered reads the direction and the place of NULLs after a key.
+func (p *parser) ordered(start int, key Expr) OrderItem {
+	item := OrderItem{Expr: key}
+	if p.accept("ASC") || p.accept("ASCENDING") {
+		item.Direction = Ascending
+	} else if p.accept("DESC") || p.accept("DESCENDING") {
+		item.Direction = Descending
+	}
+	if p.accept("NULLS") {
+		switch {
+		case p.accept("FIRST"):
+			item.Nulls = NullsFirst
+		case p.accept("LAST"):
+			item.Nulls = NullsLast
+		default:
+			p.fail("FIRST or LAST after NULLS")
+		}
+	}
+	item.Node = p.from(start)
+	return item
+}
