@@ -3,7 +3,6 @@ package fn
 import (
 	"errors"
 
-	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -181,30 +180,17 @@ func (c casting) temporal() (*table.Column, error) {
 	}
 }
 
+// list first drops the items that no row holds, which must not make the cast fail.
 func (c casting) list() (*table.Column, error) {
-	lists, err := usedItems(c.from)
+	used, err := rearranged(c.batch(), func([]int32, int) error { return nil })
 	if err != nil {
 		return nil, err
 	}
+	lists := used.Lists()
 	if lists.Items, err = Cast(lists.Items, c.to.Item(), c.try); err != nil {
 		return nil, err
 	}
 	return table.NewLists(lists, c.from.Nulls()), nil
-}
-
-// usedItems is a column's lists without the items that no row holds, which must not make a cast fail.
-func usedItems(c *table.Column) (table.Lists, error) {
-	lists := c.Lists()
-	var picked listPicker
-	for i, extent := range lists.Extents {
-		if !c.IsNull(i) {
-			picked.addRange(extent)
-		}
-		if err := picked.endList(); err != nil {
-			return lists, err
-		}
-	}
-	return picked.from(lists.Items), nil
 }
 
 func (c casting) structure() (*table.Column, error) {
@@ -220,39 +206,4 @@ func (c casting) structure() (*table.Column, error) {
 		}
 	}
 	return table.NewStructs(c.to, fields, c.from.Nulls()), nil
-}
-
-// maxListItems is the most items that the lists of one batch may hold.
-const maxListItems = 1 << 28
-
-func checkListSize(items int64) error {
-	if items > maxListItems {
-		return diag.Limitf(diag.Span{}, "The lists would hold more than %d items.", maxListItems)
-	}
-	return nil
-}
-
-// listPicker builds lists, one after another, of rows picked from a column of items.
-type listPicker struct {
-	picks   []int32
-	extents []table.Extent
-	start   int32
-}
-
-func (p *listPicker) add(item int32) { p.picks = append(p.picks, item) }
-
-func (p *listPicker) addRange(extent table.Extent) {
-	for item := extent.Lo; item < extent.Hi; item++ {
-		p.add(item)
-	}
-}
-
-func (p *listPicker) endList() error {
-	end := int32(len(p.picks))
-	p.extents, p.start = append(p.extents, table.Extent{Lo: p.start, Hi: end}), end
-	return checkListSize(int64(len(p.picks)))
-}
-
-func (p *listPicker) from(items *table.Column) table.Lists {
-	return table.Lists{Extents: p.extents, Items: items.Take(p.picks)}
 }

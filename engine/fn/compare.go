@@ -36,7 +36,7 @@ func comparisonOperators() []*Func {
 		define("IS NOT DISTINCT FROM", "a IS NOT DISTINCT FROM b", "Like =, but NULL equals NULL, so the answer is never NULL.",
 			"NULL IS NOT DISTINCT FROM NULL", takes(kAny, kAny).by(comparing(true, isEqual.withNullsAsValues))),
 		define("BETWEEN", "a BETWEEN low AND high", "Whether a lies from low to high, both included.", "2 BETWEEN 1 AND 3",
-			takes(kAny, kAny, kAny).by(comparing(false, between))),
+			takes(kAny, kAny, kAny).by(comparing(false, withinEnds))),
 		define("IN", "a IN (b, c, …)", "Whether a equals one of the values. If it equals none and one is NULL, the answer is NULL.",
 			"2 IN (1, 2, 3)", takes(kAny, kAny).andMore(kAny).by(comparing(true, amongValues))),
 	}
@@ -137,7 +137,7 @@ func forMarked(marks table.Bitmap, visit func(row int)) {
 	}
 }
 
-func between(in batch) (*table.Column, error) {
+func withinEnds(in batch) (*table.Column, error) {
 	return connect(isAtLeast.of(in.args[0], in.args[1]), isAtMost.of(in.args[0], in.args[2]), false), nil
 }
 

@@ -36,6 +36,13 @@ func scalarFuncs() []*Func {
 		section("Arithmetic operators", arithmeticOperators(), bitOperators()),
 		section("Comparisons and logic", comparisonOperators(), logicOperators()),
 		section("NULLs and choices", conditionalFuncs()),
+		section("Numbers", roundingFuncs(), mathFuncs()),
+		section("Text", textFuncs(), formatFuncs()),
+		section("Patterns", patternFuncs()),
+		section("Dates and times", dateFuncs(), dateTextFuncs(), intervalFuncs()),
+		section("Parts of dates and times", datePartFuncs()),
+		section("Lists and structs", listFuncs(), structFuncs()),
+		section("Other functions", utilityFuncs()),
 	)
 }
 
