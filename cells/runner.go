@@ -1,25 +1,75 @@
 // Package cells runs one cell on the native engine and on a reference engine, and judges the results.
+//
+// A cell's result is a function of its text, the tables and the cells above it. What those
+// leave behind is a state: an immutable value, rebuilt by replay and cached by content.
 package cells
 
 import (
 	"context"
+	"hash/maphash"
+	"sync"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// Reference is an engine that the native one is checked against.
-type Reference interface {
-	// Name is the engine's name and version.
-	Name() string
+// Runner runs cells. It is safe for concurrent use, and runs one cell at a time.
+type Runner struct {
+	reference Reference
+	native    nativeEngine
+	seed      maphash.Seed
+
+	mutex   sync.Mutex
+	tables  cache[content, *table.Table]
+	states  cache[stateKey, state]
+	reports cache[reportKey, report]
+	lastID  uint64
 }
 
-// Runner runs cells. It is safe for concurrent use, and runs one cell at a time.
-type Runner struct{ reference Reference }
+type reportKey struct {
+	stateKey
+	engine   Engine
+	allRanks bool
+}
 
 // NewRunner returns a runner that checks against reference.
-func NewRunner(reference Reference) *Runner { return &Runner{reference} }
+func NewRunner(reference Reference) *Runner {
+	return &Runner{
+		reference: reference,
+		native:    realEngine(),
+		seed:      maphash.MakeSeed(),
+		tables:    cache[content, *table.Table]{maxItems: 128, maxBytes: 256 << 20},
+		states:    cache[stateKey, state]{maxItems: 256, maxBytes: 256 << 20},
+		reports:   cache[reportKey, report]{maxItems: 16, maxBytes: 128 << 20},
+	}
+}
 
 // Run runs a cell. Whatever is wrong with the request, its code or its tables comes back as a Rejected result.
-func (r *Runner) Run(_ context.Context, request Request) Response {
-	return Failure(request.Engine, diag.Unsupported, r.reference.Name()+" is not connected.")
+func (r *Runner) Run(ctx context.Context, request Request) Response {
+	if err := request.Validate(); err != nil {
+		return Failure(request.Engine, diag.Invalid, "The request is malformed: "+err.Error()+".")
+	}
+	if request.Engine == "" {
+		request.Engine = Both
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	session := r.reference.Open()
+	defer session.Close()
+
+	run := &run{Runner: r, ctx: ctx, session: session}
+	if err := run.restore(request); err != nil {
+		failure := explain(ctx, err)
+		return Failure(request.Engine, failure.Kind, failure.Error())
+	}
+	key := reportKey{stateKey{run.state.id, request.Source}, request.Engine, request.AllRanks}
+	found, kept := r.reports.get(key)
+	if !kept || !request.Page.Turn {
+		r.reports.makeRoom(key)
+		run.engine, run.allRanks = request.Engine, request.AllRanks
+		if found = run.cell(request.Source); !request.Page.All && !found.cutShort() {
+			r.reports.put(key, found, found.bytes()+run.state.bytes()+len(request.Source))
+		}
+	}
+	return found.response(request, r.reference.Name())
 }

@@ -1,0 +1,237 @@
+package cells
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/windownotebook/window-notebook/cells/compare"
+	"github.com/windownotebook/window-notebook/engine"
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/syntax"
+)
+
+// run is one request on its way through the cells.
+type run struct {
+	*Runner
+	ctx     context.Context
+	session Session
+
+	engine    Engine
+	allRanks  bool
+	replaying bool // nobody sees the results
+
+	state     state
+	caughtUp  bool          // the session has run state.alone
+	shrinking time.Duration // spent so far on scripts for disagreements
+}
+
+// report is all that a cell gave, before any of it is turned into text.
+type report struct {
+	outcomes []*outcome
+	changes  []string
+}
+
+// cutShort reports whether the cell met a limit, which another run might not.
+func (r report) cutShort() bool {
+	return slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.lead != nil && o.lead.Kind == diag.Limit })
+}
+
+func (r report) bytes() (bytes int) {
+	for _, o := range r.outcomes {
+		for _, side := range []*attempt{o.native, o.reference} {
+			if side != nil {
+				bytes += bytesOf(side.table)
+			}
+		}
+	}
+	return bytes
+}
+
+// cell runs a script until a statement is rejected.
+func (r *run) cell(source string) (done report) {
+	before, spans, lastChange := r.state, syntax.Split(source), -1
+	for i, span := range spans {
+		if mayChangeState(span.Text(source)) {
+			lastChange = i
+		}
+	}
+	if r.replaying {
+		spans = spans[:lastChange+1]
+	}
+	for i, span := range spans {
+		o := r.statement(Statement{Source: source, Span: span})
+		if o.shown() {
+			done.outcomes = append(done.outcomes, o)
+		} else if o.verdict == Single && r.engine == Both && o.native.err != nil {
+			line, _ := diag.Position(source, span.Start)
+			done.changes = append(done.changes, fmt.Sprintf("Only DuckDB ran the statement on line %d.", line))
+		}
+		if o.verdict != Rejected {
+			continue
+		}
+		if before.failure != "" {
+			o.note(Unmarked, "A cell above did not finish, so its tables may be missing: "+before.failure)
+		}
+		if i <= lastChange {
+			r.state.failure = o.lead.Message
+		}
+		break
+	}
+	if lastChange >= 0 && r.engine == Both && r.ctx.Err() == nil {
+		r.remember(stateKey{before.id, source})
+	}
+	done.changes = append(done.changes, changesBetween(before.catalog, r.state.catalog)...)
+	return done
+}
+
+// statement runs one statement on the chosen engines and moves the state on.
+func (r *run) statement(typed Statement) *outcome {
+	if r.state.alone != nil {
+		gap := diag.Unsupportedf(diag.Span{}, "%s, which an earlier statement left", r.state.obstacle)
+		return r.withoutNative(typed, gap)
+	}
+	j, err := r.plan(r.state.catalog, typed)
+	if err != nil {
+		return r.withoutNative(typed, explain(r.ctx, err))
+	}
+	j, canAddRanks := r.withRanks(j)
+
+	var o *outcome
+	switch r.engine {
+	case Native:
+		o = byChoice(&outcome{native: r.runNative(j)})
+	case DuckDB:
+		if j.Target != "" {
+			return r.withoutNative(typed, nil)
+		}
+		o = byChoice(&outcome{reference: r.runReference(j)})
+	default:
+		if o = r.judge(j); o.verdict == Differ && !r.replaying {
+			r.addRepro(o, j)
+		}
+	}
+	if o.canAddRanks = canAddRanks; j.Target != "" && o.verdict != Rejected {
+		r.commit(o, j)
+	}
+	return o
+}
+
+// withRanks adds to a query the ranking functions that it lacks, if that is asked for, and reports whether it could.
+func (r *run) withRanks(j job) (job, bool) {
+	if j.Target != "" {
+		return j, false
+	}
+	fuller, err := guarded(func() (string, error) {
+		sql, _ := j.statement.AllRanks()
+		return sql, nil
+	})
+	if err != nil || fuller == "" || !r.allRanks {
+		return j, fuller != ""
+	}
+	ranked, err := r.plan(j.catalog, PlainQuery(fuller))
+	if err != nil {
+		return j, false
+	}
+	ranked.rewritten = true
+	return ranked, true
+}
+
+// commit keeps a change. The native table is the one that both engines get, or
+// else a legal difference in tie order would show as a mismatch further on.
+func (r *run) commit(o *outcome, j job) {
+	if o.native.err != nil {
+		r.follow(j.Span.Text(j.Source))
+		return
+	}
+	r.state.catalog = o.native.result.Catalog
+	if o.verdict != Same {
+		return
+	}
+	ours, theirs := o.native.table, o.reference.table
+	if ours == nil || slices.Equal(ours.Names, theirs.Names) && compare.Identical(ours, theirs) {
+		r.session.Adopt(r.state.catalog) // no need to load it again
+	}
+}
+
+// withoutNative runs a statement that the native engine cannot, or is not asked to.
+func (r *run) withoutNative(typed Statement, why *diag.Error) *outcome {
+	o := &outcome{}
+	if r.engine != DuckDB {
+		o.native = &attempt{err: why}
+	}
+	if r.engine == Native {
+		return byChoice(o)
+	}
+	var answer Answer
+	err := r.catchUp()
+	if err == nil {
+		answer, err = r.session.Run(r.ctx, typed)
+	}
+	o.reference = attemptOf(r.ctx, answer, err)
+	switch sql := typed.Span.Text(typed.Source); {
+	case err != nil:
+		r.caughtUp = false // a failure inside a transaction spoils it
+	case mayChangeState(sql):
+		r.follow(sql)
+	case r.state.alone == nil:
+		r.session.Adopt(r.state.catalog)
+	}
+	if r.engine == DuckDB {
+		return byChoice(o)
+	}
+	r.judgeErrors(o, job{Statement: typed})
+	return o
+}
+
+// job is a statement that the native engine has bound.
+type job struct {
+	Statement
+	catalog   engine.Catalog
+	statement *engine.Statement
+	prepared  time.Duration // how long binding took
+	rewritten bool          // Source is not the cell's text, so errors have no place in it
+
+	// bind makes statement again for the moment that the reference engine calls now.
+	bind func(now time.Time) (*engine.Statement, error)
+}
+
+func (r *run) plan(catalog engine.Catalog, typed Statement) (job, error) {
+	j := job{Statement: typed, catalog: catalog}
+	j.bind = func(now time.Time) (*engine.Statement, error) {
+		return guarded(func() (*engine.Statement, error) {
+			return r.native.prepare(catalog, typed.Source, typed.Span, engine.Options{Now: now})
+		})
+	}
+	start := time.Now()
+	statement, err := j.bind(time.Time{})
+	if err != nil {
+		return j, err
+	}
+	j.statement, j.prepared, j.Plain, j.Target = statement, time.Since(start), true, statement.Target()
+	j.Clock = readsClock(typed.Span.Text(typed.Source)) ||
+		slices.ContainsFunc(catalog.Entries(), func(entry engine.Entry) bool { return readsClock(entry.SQL) })
+	return j, nil
+}
+
+// changesBetween says what became of each table and view.
+func changesBetween(before, after engine.Catalog) (changes []string) {
+	for _, entry := range before.Entries() {
+		if _, kept := after.Lookup(entry.Name); !kept {
+			changes = append(changes, "Dropped "+code(entry.Name)+".")
+		}
+	}
+	for _, entry := range after.Entries() {
+		switch old, existed := before.Lookup(entry.Name); {
+		case old == entry:
+		case entry.Table == nil:
+			changes = append(changes, "The view "+code(entry.Name)+" is ready.")
+		case !existed:
+			changes = append(changes, fmt.Sprintf("Created the table %s, with %s.", code(entry.Name), rows(entry.Table.Len())))
+		case old.Table == nil || !compare.Identical(old.Table, entry.Table):
+			changes = append(changes, fmt.Sprintf("Changed the table %s, which now has %s.", code(entry.Name), rows(entry.Table.Len())))
+		}
+	}
+	return changes
+}

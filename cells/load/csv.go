@@ -1,0 +1,120 @@
+// Package load reads users' files into typed tables, once, for both engines.
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"runtime"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// The limits of a file.
+const (
+	MaxBytes   = math.MaxInt32 - 1
+	MaxColumns = 4096
+)
+
+// ErrTooLarge refuses a file of more than MaxBytes.
+var ErrTooLarge = errors.New("the file is larger than the limit of 2 GB")
+
+// CSV reads a table from UTF-8 text whose first line names the columns. Values are separated by
+// commas, semicolons, tabs or bars. Each column gets the narrowest type that all its values fit.
+func CSV(text string) (*table.Table, error) {
+	if len(text) > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	text = strings.TrimPrefix(text, "\uFEFF")
+	if err := checkEncoding(text); err != nil {
+		return nil, err
+	}
+	cells, err := split(text, separatorOf(text), math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	cells.dropSpacers()
+
+	loaded := &table.Table{Names: make([]string, cells.width), Columns: make([]*table.Column, cells.width)}
+	var workers sync.WaitGroup
+	for first, step := 0, runtime.GOMAXPROCS(0); first < min(step, cells.width); first++ {
+		workers.Go(func() {
+			for i := first; i < cells.width; i += step {
+				loaded.Names[i], loaded.Columns[i] = cells.name(i), typed(cells.column(i))
+			}
+		})
+	}
+	workers.Wait()
+	return named(loaded, lineAt(text, int(cells.header[0])))
+}
+
+func checkEncoding(text string) error {
+	at := strings.IndexByte(text, 0) // half the bytes of UTF-16 text are NULs
+	if at < 0 && utf8.ValidString(text) {
+		return nil
+	}
+	for i, char := range text {
+		if char == 0 || char == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD") {
+			at = i
+			break
+		}
+	}
+	return fmt.Errorf(`line %d is not UTF-8 text; save the file as "CSV UTF-8"`, lineAt(text, at))
+}
+
+func lineAt(text string, offset int) int {
+	before := text[:offset]
+	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+}
+
+// named checks the header. It drops columns with neither a name nor a value, as spreadsheets
+// leave them, and names a nameless first column, as data frames write their index.
+func named(t *table.Table, line int) (*table.Table, error) {
+	kept, seen, anyWord := &table.Table{}, map[string]bool{}, false
+	for i, name := range t.Names {
+		switch column := t.Columns[i]; {
+		case name == "" && column.Nulls().Count() == column.Len():
+			continue
+		case name == "" && i > 0:
+			return nil, fmt.Errorf("line %d must name every column, but column %d has no name", line, i+1)
+		}
+		anyWord = anyWord || name != "" && typeOf(name).Kind == table.Varchar
+		if name = cmp.Or(name, "column0"); seen[strings.ToLower(name)] {
+			return nil, fmt.Errorf("line %d has two columns named %q", line, name)
+		}
+		seen[strings.ToLower(name)] = true
+		kept.Names, kept.Columns = append(kept.Names, name), append(kept.Columns, t.Columns[i])
+	}
+	if !anyWord || looksLikeData(kept) {
+		return nil, fmt.Errorf("line %d holds values, but it must name the columns; add a line of names above it", line)
+	}
+	return kept, nil
+}
+
+// looksLikeData reports whether the header is just another row: each column of numbers
+// or dates is named by a number or a date, and not all of those names are years.
+func looksLikeData(t *table.Table) bool {
+	data := false
+	for i, column := range t.Columns {
+		if column.Type().Kind == table.Varchar {
+			continue
+		}
+		name := typeOf(t.Names[i])
+		if name.Kind == table.Varchar || name.IsNumeric() != column.Type().IsNumeric() {
+			return false
+		}
+		data = data || !year.MatchString(t.Names[i])
+	}
+	return data
+}
+
+var year = regexp.MustCompile(`^(19|20)\d\d$`)
+
+func typeOf(value string) table.Type {
+	return typed(values{rows: 1, at: func(int) string { return value }}).Type()
+}

@@ -1,0 +1,225 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// separators, in the order that they are preferred when several fit.
+const separators = "\t;,|"
+
+// grid is a file cut into fields, which stay in its text. Unlike encoding/csv, it
+// takes every kind of line end and allocates nothing for a row.
+type grid struct {
+	text   string
+	width  int
+	header []uint32 // where each field starts, and last where another would
+	starts []uint32 // the same for each row in turn
+	padded bool     // a space follows each separator of the header, and so is no part of a value
+}
+
+// separatorOf picks the separator that cuts the first rows evenly into the most columns. If none
+// does, it picks the commonest, so that the error is about the row that is at fault.
+func separatorOf(text string) byte {
+	const sampleRows, sampleBytes = 100, 1 << 12
+	best, widest := byte(','), 1
+	for _, separator := range []byte(separators) {
+		if g, err := split(text, separator, sampleRows); err == nil && g.width > widest {
+			best, widest = separator, g.width
+		}
+	}
+	if widest > 1 {
+		return best
+	}
+	sample := text[:min(len(text), sampleBytes)]
+	most := strings.Count(sample, "\n") / 2 // a rarer character is part of the values
+	for _, separator := range []byte(separators) {
+		if count := strings.Count(sample, string(separator)); count > most {
+			best, most = separator, count
+		}
+	}
+	return best
+}
+
+// split cuts up the header and at most limit rows.
+func split(text string, separator byte, limit int) (*grid, error) {
+	g, s := &grid{text: text}, scanner{text: strings.TrimRight(text, "\r\n"), separator: separator}
+	var err error
+	for len(g.header) == 0 || g.isEmpty(g.header) {
+		if s.done() {
+			return nil, errors.New("the file is empty; its first line must name the columns")
+		}
+		if g.header, err = s.row(g.header[:0]); err != nil {
+			return nil, err
+		}
+	}
+	if g.width = len(g.header) - 1; g.width > MaxColumns {
+		return nil, fmt.Errorf("the file has %d columns, and the limit is %d", g.width, MaxColumns)
+	}
+	g.padded = g.width > 1 && !slices.ContainsFunc(g.header[1:g.width], func(at uint32) bool {
+		return !strings.HasPrefix(text[at:], " ")
+	})
+	for rows := 0; rows < limit && !s.done(); rows++ {
+		before := len(g.starts)
+		if g.starts, err = s.row(g.starts); err != nil {
+			return nil, err
+		}
+		if row := g.starts[before:]; len(row) != len(g.header) {
+			if !g.isEmpty(row) {
+				return nil, g.ragged(row, separator)
+			}
+			g.starts = g.starts[:before]
+		}
+		if rows == 1000 { // the rest is likely to be as dense
+			g.starts = slices.Grow(g.starts, int(float64(len(g.starts))/float64(s.at)*float64(len(text))))
+		}
+	}
+	return g, nil
+}
+
+func (g *grid) ragged(row []uint32, separator byte) error {
+	advice := "write an empty value for each that is missing"
+	if len(row) > len(g.header) {
+		advice = fmt.Sprintf("put double quotes around a value that holds %q, and remove any title above the names", string(separator))
+	}
+	return fmt.Errorf("line %d has %s, but line %d names %s; %s", lineAt(g.text, int(row[0])), count(len(row)-1, "value"),
+		lineAt(g.text, int(g.header[0])), count(g.width, "column"), advice)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+type scanner struct {
+	text      string
+	separator byte
+	at        int
+}
+
+func (s *scanner) done() bool { return s.at >= len(s.text) }
+
+// row appends where each field of the next row starts, and then where another would.
+func (s *scanner) row(starts []uint32) ([]uint32, error) {
+	text, at := s.text, s.at
+	for {
+		starts = append(starts, uint32(at))
+		for at < len(text) && text[at] == ' ' {
+			at++
+		}
+		if at < len(text) && text[at] == '"' {
+			var err error
+			if at, err = s.skipQuoted(at); err != nil {
+				return nil, err
+			}
+		}
+		for at < len(text) && text[at] != s.separator && text[at] != '\n' && text[at] != '\r' {
+			at++
+		}
+		if at == len(text) || text[at] != s.separator {
+			break
+		}
+		at++
+	}
+	if s.at = at + 1; strings.HasPrefix(text[at:], "\r\n") {
+		s.at++
+	}
+	return append(starts, uint32(at+1)), nil
+}
+
+// skipQuoted goes from an opening quote to the end of its field.
+func (s *scanner) skipQuoted(opening int) (int, error) {
+	rest := s.text[opening:]
+	for strings.HasPrefix(rest, `"`) {
+		var closed bool
+		if _, rest, closed = strings.Cut(rest[1:], `"`); !closed {
+			return 0, fmt.Errorf("line %d opens a double quote that is never closed", lineAt(s.text, opening))
+		}
+	}
+	if rest = strings.TrimLeft(rest, " "); rest != "" && rest[0] != s.separator && rest[0] != '\n' && rest[0] != '\r' {
+		return 0, fmt.Errorf(`line %d has text after the end of a quoted value; write a quote inside quotes as ""`, lineAt(s.text, opening))
+	}
+	return len(s.text) - len(rest), nil
+}
+
+// field is the value of row[0], without its quotes.
+func (g *grid) field(row []uint32) string {
+	raw := g.text[row[0] : row[1]-1]
+	if raw == "" || raw[0] != '"' && raw[0] != ' ' && !g.padded {
+		return raw
+	}
+	switch bare := trim(raw); {
+	case strings.HasPrefix(bare, `"`):
+		return strings.ReplaceAll(bare[1:len(bare)-1], `""`, `"`)
+	case g.padded:
+		return bare
+	}
+	return raw
+}
+
+func trim(value string) string {
+	if value == "" || value[0] != ' ' && value[len(value)-1] != ' ' {
+		return value
+	}
+	return strings.Trim(value, " ")
+}
+
+func (g *grid) isEmpty(row []uint32) bool {
+	for ; len(row) > 1; row = row[1:] {
+		if trim(g.field(row)) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// dropSpacers removes rows of nothing but separators, which spreadsheets write for empty
+// rows. They are kept, as rows of NULLs, unless some column is filled in every other row.
+func (g *grid) dropSpacers() {
+	var spacers int
+	for row := range slices.Chunk(g.starts, len(g.header)) {
+		if g.isEmpty(row) {
+			spacers++
+		}
+	}
+	if spacers == 0 || g.width == 1 {
+		return
+	}
+	for i := range g.width {
+		column, empty := g.column(i), 0
+		for row := range column.rows {
+			if trim(column.at(row)) == "" {
+				empty++
+			}
+		}
+		if empty == spacers {
+			kept := g.starts[:0]
+			for row := range slices.Chunk(g.starts, len(g.header)) {
+				if !g.isEmpty(row) {
+					kept = append(kept, row...)
+				}
+			}
+			g.starts = kept
+			return
+		}
+	}
+}
+
+func (g *grid) name(column int) string {
+	return strings.Clone(strings.TrimSpace(g.field(g.header[column:])))
+}
+
+// values is the text of one column.
+type values struct {
+	rows int
+	at   func(row int) string
+}
+
+func (g *grid) column(i int) values {
+	stride := len(g.header)
+	return values{len(g.starts) / stride, func(row int) string { return g.field(g.starts[row*stride+i:]) }}
+}

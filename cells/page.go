@@ -1,0 +1,192 @@
+package cells
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/windownotebook/window-notebook/engine"
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// longestOnPage is the bytes of a value that a page shows. Page.All shows values whole.
+const longestOnPage = 20_000
+
+func (r report) response(request Request, referenceName string) Response {
+	response := Response{Results: make([]Result, len(r.outcomes)), Changes: r.changes}
+	for i, o := range r.outcomes {
+		page := request.Page
+		if page.Result != i {
+			page.Offset = 0
+		}
+		response.Results[i] = o.result(page, request.Source, referenceName)
+	}
+	return response
+}
+
+// lineCount counts the lines: the native rows in their order, then the reference's rows that face none.
+func (o *outcome) lineCount() int {
+	if o.diff != nil {
+		return len(o.diff.Partner) + len(o.diff.Extra)
+	}
+	return max(o.native.rowCount(), o.reference.rowCount())
+}
+
+func (a *attempt) rowCount() int {
+	if !a.hasRows() {
+		return 0
+	}
+	return a.table.Len()
+}
+
+// rowsAt gives each engine's row on a line, or -1.
+func (o *outcome) rowsAt(line int) (ours, theirs int) {
+	if ours, theirs = line, line; line >= o.native.rowCount() {
+		ours = -1
+	}
+	switch {
+	case o.diff != nil && ours >= 0:
+		theirs = int(o.diff.Partner[line])
+	case o.diff != nil:
+		theirs = int(o.diff.Extra[line-len(o.diff.Partner)])
+	case line >= o.reference.rowCount():
+		theirs = -1
+	}
+	return ours, theirs
+}
+
+func (o *outcome) result(page Page, source, referenceName string) Result {
+	result := Result{
+		Verdict: o.verdict, Summary: o.summary, Error: placeError(o.lead, source), Warnings: []Warning{}, Repro: o.repro,
+		LineCount: o.lineCount(), LinedUp: o.diff != nil && o.diff.Moved(), CanAddRanks: o.canAddRanks,
+	}
+	lo, hi, longest := 0, result.LineCount, math.MaxInt
+	if !page.All {
+		lo = min(page.Offset, hi)
+		hi, longest = min(lo+cmp.Or(page.Size, DefaultPageSize), hi), longestOnPage
+	}
+	var ourRows, theirRows []int32
+	for at := lo; at < hi; at++ {
+		ours, theirs := o.rowsAt(at)
+		line := Line{Native: addRow(&ourRows, ours), DuckDB: addRow(&theirRows, theirs)}
+		if !page.All {
+			line.Marks = o.differences(ours, theirs)
+			result.Lines = append(result.Lines, line)
+		}
+	}
+	result.Offset = lo
+	result.Native = o.native.output(nativeName, source, ourRows, longest)
+	result.DuckDB = o.reference.output(referenceName, source, theirRows, longest)
+	o.addWindowMarks(&result, lo, lo+len(ourRows))
+	result.Notes = append(result.Notes, o.notes...)
+	return result
+}
+
+// addRow appends a row unless it is -1, and returns its index or -1.
+func addRow(rows *[]int32, row int) int {
+	if row < 0 {
+		return -1
+	}
+	*rows = append(*rows, int32(row))
+	return len(*rows) - 1
+}
+
+// differences marks the values on which two facing rows differ.
+func (o *outcome) differences(ours, theirs int) (marks []Mark) {
+	for column, mark := range o.marks {
+		if ours < 0 || theirs < 0 {
+			mark = o.stray
+		} else if !o.diff.Differs(ours, column) {
+			continue
+		}
+		if marks == nil {
+			marks = make([]Mark, len(o.marks))
+		}
+		marks[column] = mark
+	}
+	return marks
+}
+
+// addWindowMarks adds the partitions, the ties and the parted ranks of the native rows from lo up to hi.
+func (o *outcome) addWindowMarks(result *Result, lo, hi int) {
+	if lo == hi || o.target != "" {
+		return
+	}
+	hi = min(hi, lo+MaxPageSize) // without Lines, only the notes are wanted
+	marks, err := guarded(func() (engine.Marks, error) { return o.native.result.Marks(lo, hi) })
+	if err != nil {
+		result.Notes = append(result.Notes, Note{Text: "Partitions and ties could not be marked. " + err.Error()})
+		return
+	}
+	result.OrderColumns = marks.OrderColumns
+	for _, note := range marks.Notes {
+		result.Notes = append(result.Notes, Note{Parted, note.Text})
+	}
+	for i, row := range marks.Rows[:min(len(marks.Rows), len(result.Lines))] {
+		line := &result.Lines[i]
+		line.StartsPartition, line.TiesAbove, line.TiesBelow = row.StartsPartition, row.TiesAbove, row.TiesBelow
+		for _, column := range row.Parted {
+			if line.Marks == nil {
+				line.Marks = make([]Mark, len(o.native.types))
+			}
+			line.Marks[column] = cmp.Or(line.Marks[column], Parted)
+		}
+	}
+}
+
+func (a *attempt) output(name, source string, rows []int32, longest int) *Output {
+	if a == nil {
+		return nil
+	}
+	output := &Output{Engine: name, Error: placeError(a.err, source), ElapsedMS: float64(a.elapsed.Microseconds()) / 1000}
+	if a.table == nil {
+		return output
+	}
+	output.Rows = &Rows{Columns: a.table.Names, Types: a.types, Values: textOf(a.table, rows, longest), RowCount: a.table.Len()}
+	for _, column := range a.table.Columns {
+		output.Numeric = append(output.Numeric, column.Type().IsNumeric())
+	}
+	return output
+}
+
+// textOf turns some rows into text, with few allocations: a column's values share one string.
+func textOf(t *table.Table, rows []int32, longest int) [][]*string {
+	width := len(t.Columns)
+	values, texts, ends := make([]*string, len(rows)*width), make([]string, len(rows)*width), make([]int, len(rows))
+	var buffer []byte
+	for i, column := range t.Columns {
+		column, buffer = column.Take(rows), buffer[:0]
+		for row := range rows {
+			start := len(buffer)
+			if buffer = column.Append(buffer, row); len(buffer)-start > longest {
+				buffer = append(buffer[:start], clipped(string(buffer[start:start+longest+1]), longest)...)
+			}
+			ends[row] = len(buffer)
+		}
+		joined, start := string(buffer), 0
+		for row, end := range ends {
+			if at := row*width + i; !column.IsNull(row) {
+				texts[at], values[at] = joined[start:end], &texts[at]
+			}
+			start = end
+		}
+	}
+	lines := make([][]*string, len(rows))
+	for row := range lines {
+		lines[row] = values[row*width : (row+1)*width : (row+1)*width]
+	}
+	return lines
+}
+
+func placeError(err *diag.Error, source string) *Error {
+	if err == nil {
+		return nil
+	}
+	placed := &Error{Kind: err.Kind, Code: err.Code, Message: err.Message, Hint: err.Hint}
+	if span := err.Span; span != (diag.Span{}) && span.End <= len(source) {
+		placed.Start, placed.End = span.Start, span.End
+		placed.Line, placed.Column = diag.Position(source, span.Start)
+		placed.EndLine, placed.EndColumn = diag.Position(source, span.End)
+	}
+	return placed
+}
