@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/windownotebook/window-notebook/cells/worker"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -40,6 +41,9 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	refused, ok := errors.AsType[*refusal](err)
 	switch {
 	case ok:
+	case errors.Is(err, worker.ErrBusy), errors.Is(err, worker.ErrClosed):
+		w.Header().Set("Retry-After", "1")
+		refused = &refusal{http.StatusServiceUnavailable, "The cell was not run: " + err.Error() + "."}
 	case r.Context().Err() != nil:
 		refused = &refusal{http.StatusServiceUnavailable, "The run was stopped before it finished."}
 	default:

@@ -17,6 +17,7 @@ import (
 	"testing/fstest"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cells/worker"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/web"
@@ -245,6 +246,16 @@ func TestServerFailureKeepsItsDetailsInTheLog(t *testing.T) {
 	}
 	if got.Code != 500 || body.Error.Message == "" || strings.Contains(body.Error.Message, "private") {
 		t.Errorf("got %d %s", got.Code, got.Body)
+	}
+}
+
+func TestBusyServerSaysWhenToComeBack(t *testing.T) {
+	site := newSite(t, func(context.Context, cells.Request) (cells.Response, error) {
+		return cells.Response{}, worker.ErrBusy
+	})
+	got := serve(site, newRequest(http.MethodPost, "/api/run", `{"source": "x"}`))
+	if got.Code != 503 || got.Header().Get("Retry-After") == "" || !strings.Contains(got.Body.String(), worker.ErrBusy.Error()) {
+		t.Errorf("got %d %v %s", got.Code, got.Header(), got.Body)
 	}
 }
 

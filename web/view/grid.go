@@ -10,11 +10,8 @@ import (
 	"github.com/windownotebook/window-notebook/lessons"
 )
 
-// The lengths of a value, in characters, past which its column cuts it short, and the page does.
-const (
-	columnChars = 32
-	pageChars   = 5000
-)
+// columnChars is the length of a value past which its column cuts it short.
+const columnChars = 32
 
 // grid is a table that is ready to draw.
 type grid struct {
@@ -120,16 +117,17 @@ func mergedGrid(result cells.Result) grid {
 	return g
 }
 
-// agree reports whether two columns are alike on this page. It goes by the marks, not by the text,
-// since floats that differ in the last digit are the same answer.
+// agree reports whether two columns read the same on this page.
 func agree(result cells.Result, a, b column) bool {
 	if a.index >= min(len(a.Columns), len(b.Columns)) || typesDiffer(result, a.index) {
 		return false
 	}
-	sameWidth := len(a.Columns) == len(b.Columns)
-	return sameWidth && !slices.ContainsFunc(result.Lines, func(line cells.Line) bool {
+	return !slices.ContainsFunc(result.Lines, func(line cells.Line) bool {
 		x, y := a.at(line), b.at(line)
-		return x.absent != y.absent || x.mark == cells.Tie || x.mark == cells.Mismatch
+		if x.text == nil || y.text == nil {
+			return x != y
+		}
+		return *x.text != *y.text
 	})
 }
 
@@ -229,11 +227,7 @@ func shorten(text string, numeric bool) (string, bool) {
 	if numeric {
 		return text, false
 	}
-	short, dropped := clip(text, columnChars)
-	short = strings.Map(visibleControl, short)
-	if dropped > 0 {
-		short += "…"
-	}
+	short := strings.Map(visibleControl, clip(text, columnChars))
 	return short, short != text
 }
 
@@ -262,13 +256,4 @@ func visibleControl(r rune) rune {
 		return unicode.ReplacementChar
 	}
 	return r
-}
-
-// whole is the text that a long value opens to.
-func whole(text string) string {
-	kept, dropped := clip(text, pageChars)
-	if dropped > 0 {
-		kept += "… and " + count(dropped, "more character")
-	}
-	return kept
 }

@@ -61,7 +61,8 @@ func TestMergedTableShowsSharedColumnsOnce(t *testing.T) {
 		"tie":           {output("Duck 2", "a,b", "x,2"), cells.Line{Marks: []cells.Mark{"", cells.Tie}}, "a|b Go|b Duck"},
 		"mismatch":      {output("Duck 2", "a,b", "y,1"), cells.Line{Marks: []cells.Mark{cells.Mismatch, ""}}, "a Go|a Duck|b"},
 		"missing row":   {output("Duck 2", "a,b"), cells.Line{DuckDB: -1}, "a Go|a Duck|b Go|b Duck"},
-		"fewer columns": {output("Duck 2", "a", "x"), cells.Line{}, "a Go|a Duck|b Go"},
+		"fewer columns": {output("Duck 2", "a", "x"), cells.Line{}, "a|b Go"},
+		"null":          {output("Duck 2", "a,b", "x,-"), cells.Line{}, "a|b Go|b Duck"},
 		"other type":    {retyped, cells.Line{}, "a|b Go VARCHAR|b Duck BIGINT"},
 	} {
 		var heads []string
@@ -108,7 +109,7 @@ func TestOneEngineStillShowsWithTheOthersReason(t *testing.T) {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	for _, hostile := range []string{`"><img src=x>`, `"><img src=x>` + strings.Repeat("é", 2*pageChars)} {
+	for _, hostile := range []string{`"><img src=x>`, `"><img src=x>` + strings.Repeat("é", columnChars)} {
 		fault := &cells.Error{Message: hostile, Hint: "`" + hostile + "`"}
 		table := output(hostile, hostile, hostile)
 		table.Types[0] = hostile
@@ -171,7 +172,7 @@ func TestBrowserOffsetCutsWhereTheBytesDo(t *testing.T) {
 
 func TestLongValuesAreCutAndCanBeOpened(t *testing.T) {
 	page := draw(t, "", cells.Result{
-		Native: output("Go", "a,b", strings.Repeat("é", pageChars+7)+",two\nlines"), Lines: []cells.Line{{}},
+		Native: output("Go", "a,b", strings.Repeat("é", 99)+",two\nlines"), Lines: []cells.Line{{}},
 	})
-	wantAll(t, page, ">"+strings.Repeat("é", columnChars)+"…</button>", "… and 7 more characters", ">two↵lines</button>", "value=\"two\nlines\"")
+	wantAll(t, page, ">"+strings.Repeat("é", columnChars)+"…</button>", strings.Repeat("é", 99)+`"`, ">two↵lines</button>", "value=\"two\nlines\"")
 }

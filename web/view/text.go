@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // number writes a count with commas between thousands.
@@ -39,15 +38,15 @@ func splitCode(sentence string) []string {
 	return strings.SplitN(sentence, "`", 2*pairs+1)
 }
 
-// clip keeps the first n characters of a text, and counts the rest.
-func clip(text string, n int) (kept string, dropped int) {
+// clip keeps the first n characters of a text.
+func clip(text string, n int) string {
 	for offset := range text {
 		if n == 0 {
-			return text[:offset], utf8.RuneCountInString(text[offset:])
+			return text[:offset] + "…"
 		}
 		n--
 	}
-	return text, 0
+	return text
 }
 
 // browserOffset turns an offset in bytes into one in UTF-16 units, which is how a textarea counts.

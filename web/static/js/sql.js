@@ -22,13 +22,13 @@ const objectWords = wordSet("table temp temporary view");
 
 // An unclosed comment or quote runs to the end of the text, as it does for the engines.
 const lexemes = Object.entries({
-  comment: /--[^\n]*|\/\*[^]*?(?:\*\/|$)/,
-  string: /[eE]'(?:[^'\\]|\\[^])*'?|'[^']*'?|\$(?<tag>[A-Za-z_]*)\$[^]*?(?:\$\k<tag>\$|$)/,
+  comment: /--[^\n]*|\/\*.*?(?:\*\/|$)/s,
+  string: /[eE]'(?:[^'\\]|\\.)*'?|'[^']*'?|\$(?<tag>[A-Za-z_]*)\$.*?(?:\$\k<tag>\$|$)/s,
   name: /"[^"]*"?/,
   number: /(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/,
   word: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/u,
 });
-const lexeme = new RegExp(lexemes.map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "gu");
+const lexeme = new RegExp(lexemes.map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "gsu");
 
 /**
  * Lists the tokens of a text in order. Spaces and punctuation are left out.
