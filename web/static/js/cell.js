@@ -167,9 +167,11 @@ export class Cell {
    */
   #show(run, outcome) {
     const focused = this.#root.querySelector(".results :focus");
+    const scrolled = [...this.#root.querySelectorAll(".scroller")].map((table) => table.scrollLeft);
     for (const slot of [".verdict-slot", ".results"]) {
       this.#part(slot).replaceChildren(...find(outcome, slot, HTMLElement).childNodes);
     }
+    for (const [i, table] of this.#root.querySelectorAll(".scroller").entries()) table.scrollLeft = scrolled[i] ?? 0;
     this.#shown = run;
     this.#allRanks = run.all_ranks;
     this.#underlineFault();

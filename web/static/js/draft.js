@@ -31,12 +31,21 @@ export class Draft {
   }
 
   /**
-   * Follows other tabs, so that typing in an old one does not overwrite newer work.
+   * Follows edits made in another tab, or while this page lay in the history,
+   * so that typing in an old page does not overwrite newer work.
    * @param {(text: string | null) => void} onChange
    */
   watch(onChange) {
+    /** @type {string | null} */
+    let whenLeft = null;
     window.addEventListener("storage", ({ key, newValue }) => {
       if (key === this.#key) onChange(newValue);
+    });
+    window.addEventListener("pagehide", () => {
+      whenLeft = this.load();
+    });
+    window.addEventListener("pageshow", ({ persisted }) => {
+      if (persisted && this.load() !== whenLeft) onChange(this.load());
     });
   }
 }
