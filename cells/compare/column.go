@@ -29,7 +29,8 @@ func newColumn(a, b *table.Column) column {
 		sides: [2]*table.Column{a, b},
 		equal: equality(a, b, true),
 		hashes: sync.OnceValue(func() [2]hasher {
-			return hashers(a, b, maphash.MakeSeed())
+			seed := maphash.MakeSeed()
+			return [2]hasher{newHasher(a, b, seed), newHasher(b, a, seed)}
 		}),
 	}
 }
@@ -102,10 +103,6 @@ func mix(hash, value uint64) uint64 {
 
 const nullHash = 0xD6E8FEB86659FD93
 
-func hashers(a, b *table.Column, seed maphash.Seed) [2]hasher {
-	return [2]hasher{newHasher(a, b, seed), newHasher(b, a, seed)}
-}
-
 // newHasher hashes c in a way that suits the column that it is compared with.
 func newHasher(c, other *table.Column, seed maphash.Seed) hasher {
 	hash, nulls := valueHasher(c, other, seed), c.Nulls()
@@ -128,7 +125,11 @@ func valueHasher(c, other *table.Column, seed maphash.Seed) hasher {
 		return hashExactly(c.Intervals(), seed)
 	case table.TextLayout:
 		text := c.Text()
-		return func(row int, _ grid) uint64 { return maphash.String(seed, text.At(row)) }
+		hashes := make([]uint64, len(text.Dict))
+		for code, value := range text.Dict {
+			hashes[code] = maphash.String(seed, value)
+		}
+		return func(row int, _ grid) uint64 { return hashes[text.Codes[row]] }
 	case table.FloatLayout:
 		values, noise := c.Floats(), toleranceOf(c, other).absolute
 		return func(row int, g grid) uint64 { return g.cell(values[row], noise) }

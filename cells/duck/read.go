@@ -34,7 +34,7 @@ func describe(result *c.Result) (names []string, readers []*reader) {
 }
 
 func read(ctx context.Context, result *c.Result, names []string, readers []*reader) (*table.Table, error) {
-	expected := int(c.ResultChunkCount(*result))
+	expected := int(c.ResultChunkCount(*result)) //nolint:staticcheck // deprecated, but nothing else tells the size in advance
 	for first := true; ; first = false {
 		if ctx.Err() != nil {
 			return nil, cells.Stopped(ctx)

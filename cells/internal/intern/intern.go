@@ -16,9 +16,10 @@ const (
 
 // Builder collects a column's strings. The zero value is ready to use.
 type Builder struct {
-	text  table.Text
-	codes map[string]uint32
-	slab  strings.Builder
+	text   table.Text
+	codes  map[string]uint32
+	unique bool // the trial found few repeats, so codes is given up
+	slab   strings.Builder
 }
 
 // Reserve makes room for more rows.
@@ -26,14 +27,16 @@ func (b *Builder) Reserve(rows int) { b.text.Codes = slices.Grow(b.text.Codes, r
 
 // Add appends a row. It keeps a copy of value, never value itself.
 func (b *Builder) Add(value string) {
-	if b.codes == nil {
+	if b.codes == nil && !b.unique {
 		b.codes = map[string]uint32{}
 	}
 	code, known := b.codes[value]
 	if !known {
 		code, value = uint32(len(b.text.Dict)), b.keep(value)
 		b.text.Dict = append(b.text.Dict, value)
-		if len(b.codes) < trialSize || len(b.codes) < len(b.text.Codes)-len(b.text.Codes)/8 && len(b.codes) == int(code) {
+		if code == trialSize && len(b.text.Codes) < trialSize+trialSize/100 {
+			b.codes, b.unique = nil, true
+		} else if !b.unique {
 			b.codes[value] = code
 		}
 	}
