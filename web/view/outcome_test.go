@@ -121,8 +121,8 @@ func TestUsersTextStaysText(t *testing.T) {
 			cells.Result{Verdict: cells.Rejected, Error: fault, DuckDB: &cells.Output{Error: &cells.Error{Message: hostile + "!"}}},
 		)
 		wantAll(t, page, html.EscapeString(`"><img src=x>`))
-		if strings.Contains(page, "<img") {
-			t.Errorf("markup got through: %.100s", page[strings.Index(page, "<img"):])
+		if _, after, found := strings.Cut(page, "<img"); found {
+			t.Errorf("markup got through: <img%.100s", after)
 		}
 	}
 }
