@@ -1,9 +1,7 @@
 package syntax
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -46,7 +44,12 @@ func (p *parser) failAfterStatement() {
 	switch t := p.peek(); t.key {
 	case ")", "]", "}":
 		invalid(t.Span, "This "+describeKey(t.key)+" closes nothing.", "Remove it, or add the opening one that it belongs to.")
+	case "#":
+		invalid(t.Span, "# does not start a comment in SQL.", "Start a comment with --.")
 	case "SELECT", "CREATE", "INSERT", "DROP":
+		if previous := &p.tokens[p.at-1]; previous.key == "MINUS" {
+			invalid(previous.Span, "DuckDB's SQL has no MINUS.", "Write EXCEPT.")
+		}
 		invalid(t.Span, "A new "+t.key+" starts before the last statement has ended.",
 			"End each statement with a semicolon, and put a subquery in parentheses.")
 	}
@@ -113,112 +116,6 @@ func shorten(text string) string {
 	return text
 }
 
-// A repair is a small edit of the tokens that might be what the writer meant.
-type repair struct {
-	at, remove int
-	insert     []token
-	hint       string
-}
-
-const (
-	maxRepairTokens = 20_000 // each repair costs a parse, so long statements get none
-	repairLookBack  = 3      // a misspelt keyword passes for a name, so the parser stops a little later
-	convincingRun   = 4      // how many more tokens must parse, unless all do
-)
-
-// withRepair adds a way out to the error of a parser that is stuck. It tries
-// the usual slips near that place, and offers the one whose repair lets the
-// most of the statement parse.
-func (p *parser) withRepair(err error) error {
-	fault, ok := errors.AsType[*diag.Error](err)
-	if !ok || len(p.tokens) > maxRepairTokens {
-		return err
-	}
-	for _, t := range p.tokens[max(p.at-repairLookBack, 0) : p.at+1] {
-		if t.Kind == WordToken && strings.ContainsAny(t.key, curlyQuotes) {
-			return fault.Hintf("%s", curlyHint)
-		}
-	}
-	furthest := p.at + convincingRun - 1
-	for _, r := range p.repairs() {
-		trial := &parser{source: p.source, tokens: slices.Concat(p.tokens[:r.at], r.insert, p.tokens[r.at+r.remove:])}
-		if _, failure := run(trial, trial.statement); failure == nil {
-			return fault.Hintf("%s", r.hint)
-		}
-		if reached := trial.at - len(r.insert) + r.remove; reached > furthest {
-			furthest, err = reached, fault.Hintf("%s", r.hint)
-		}
-	}
-	return err
-}
-
-// repairs lists the edits to try, the likeliest first.
-func (p *parser) repairs() []repair {
-	var repairs []repair
-	for i := p.at; i >= max(p.at-repairLookBack, 0); i-- {
-		repairs = append(repairs, p.respellings(i)...)
-	}
-	t := p.peek()
-	if t.Kind == endToken {
-		return repairs
-	}
-	if t.Kind == WordToken && isKeyword(t.key) {
-		repairs = append(repairs, p.insertion(p.at, "AS"))
-	}
-	repairs = append(repairs, p.insertion(p.at, "OVER"), p.insertion(p.at, "BY"), p.insertion(p.at, ","))
-	if p.at > 0 {
-		repairs = append(repairs, p.insertion(p.at-1, ","), p.insertion(p.at-1, "AND"))
-	}
-	for _, key := range []string{")", "END", "AS", "AND", "THEN"} {
-		repairs = append(repairs, p.insertion(p.at, key))
-	}
-	if t.Kind == WordToken && !t.isName() {
-		name := token{Token: t.Token, key: "NAME"}
-		hint := fmt.Sprintf(`%s is a keyword. To use it as a name, put it in double quotes: "%s".`, t.key, p.text(t))
-		repairs = append(repairs, repair{p.at, 1, []token{name}, hint})
-	}
-	if t.key == "," {
-		repairs = append(repairs, repair{p.at, 1, nil, "Remove this comma."})
-	}
-	return repairs
-}
-
-func (p *parser) insertion(at int, key string) repair {
-	before := &p.tokens[at]
-	kind := SymbolToken
-	if isLetter(key[0]) {
-		kind = WordToken
-	}
-	inserted := token{Token: Token{Kind: kind, Span: before.Span}, key: key}
-	return repair{at, 0, []token{inserted}, fmt.Sprintf("Is %s missing before %s?", describeKey(key), p.describe(before))}
-}
-
-// commonKeywords are the words that a misspelling is compared with.
-const commonKeywords = `SELECT FROM WHERE GROUP ORDER BY HAVING QUALIFY WINDOW LIMIT OFFSET DISTINCT OVER PARTITION
-	ROWS RANGE GROUPS BETWEEN UNBOUNDED PRECEDING FOLLOWING CURRENT ROW EXCLUDE TIES FILTER IGNORE RESPECT NULLS
-	FIRST LAST ASC DESC AND NOT NULL LIKE CASE WHEN THEN ELSE END JOIN LEFT RIGHT INNER OUTER FULL CROSS USING
-	UNION INTERSECT EXCEPT ALL WITH RECURSIVE VALUES CREATE REPLACE TABLE VIEW INSERT INTO DROP PRIMARY DEFAULT
-	INTERVAL EXISTS WITHIN DAY MONTH YEAR HOUR MINUTE SECOND WEEK`
-
-// respellings lists the keywords that a word is close to, the closest first.
-func (p *parser) respellings(at int) []repair {
-	const most = 3
-	t := &p.tokens[at]
-	if t.Kind != WordToken || !t.isName() {
-		return nil
-	}
-	keyword := func(key string) token { return token{Token: t.Token, key: key} }
-	if word, joined := strings.CutSuffix(strings.ReplaceAll(t.key, "_", ""), "BY"); joined && isKeyword(word) {
-		return []repair{{at, 1, []token{keyword(word), keyword("BY")}, word + " BY is two words."}}
-	}
-	var repairs []repair
-	candidates, tried := strings.Fields(commonKeywords), t.key
-	for range most {
-		candidates = slices.DeleteFunc(candidates, func(word string) bool { return word == tried })
-		if tried = diag.Nearest(t.key, candidates); tried == "" {
-			break
-		}
-		repairs = append(repairs, repair{at, 1, []token{keyword(tried)}, fmt.Sprintf("Did you mean %s for %s?", tried, p.describe(t))})
-	}
-	return repairs
+func (p *parser) quotingHint(keyword *token) string {
+	return fmt.Sprintf(`To use this keyword as a name, put it in double quotes: "%s".`, p.text(keyword))
 }

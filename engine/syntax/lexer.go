@@ -25,8 +25,8 @@ const (
 
 // Token is a word, a value, a symbol or a comment.
 type Token struct {
-	Kind     TokenKind
 	Span     diag.Span
+	Kind     TokenKind
 	Unclosed bool // a string, quoted name or comment that runs to the end of the source
 }
 

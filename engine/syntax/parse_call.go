@@ -17,9 +17,6 @@ func (p *parser) castTo(start int, e Expr, typeName string) *Cast {
 	return &Cast{Node: p.branch(start), Expr: e, Type: TypeName{Name: typeName, spelling: typeName}}
 }
 
-// keywordFunctions are keywords that take a plain list of arguments.
-var keywordFunctions = words("COALESCE NULLIF ROW GROUPING GROUPING_ID")
-
 // function reads a word and the parentheses after it.
 func (p *parser) function() Expr {
 	t := p.peek()
@@ -33,6 +30,12 @@ func (p *parser) function() Expr {
 		return p.subquery(start, Exists)
 	case "COLUMNS", "UNPACK", "TRY", "OVERLAY":
 		unsupported(t.Span, t.key+"()")
+	case "COALESCE", "GROUPING", "GROUPING_ID":
+		special = func() (string, []Expr) { return lower(t.key), p.expressions() }
+	case "ROW":
+		special = func() (string, []Expr) { return "row", p.expressionsBefore(")") }
+	case "NULLIF":
+		special = p.nullIf
 	case "EXTRACT":
 		special = p.extract
 	case "POSITION":
@@ -42,7 +45,7 @@ func (p *parser) function() Expr {
 	case "TRIM":
 		special = p.trim
 	default:
-		if reserved[t.key] || columnOnly[t.key] && !keywordFunctions[t.key] {
+		if reserved[t.key] || columnOnly[t.key] {
 			p.failExpression()
 		}
 		return p.call(start, &Call{Name: p.takeName()})
@@ -67,6 +70,12 @@ func (p *parser) cast() Expr {
 	return &Cast{Node: p.branch(t.Span.Start), Expr: e, Type: to, Try: t.key == "TRY_CAST"}
 }
 
+func (p *parser) nullIf() (string, []Expr) {
+	value := p.expression()
+	p.expect(",")
+	return "nullif", []Expr{value, p.expression()}
+}
+
 func (p *parser) extract() (string, []Expr) {
 	unit, isUnit := intervalUnits[p.peek().key]
 	part := p.nameOrString("a part of a date, such as YEAR")
@@ -85,7 +94,7 @@ func (p *parser) position() (string, []Expr) {
 
 func (p *parser) substring() (string, []Expr) {
 	args := p.expressions()
-	if len(args) > 1 {
+	if len(args) > 1 || p.tokens[p.at-1].key == "," {
 		return "substring", args
 	}
 	if p.accept("FROM") {
@@ -154,10 +163,8 @@ func (p *parser) call(start int, call *Call) Expr {
 // arguments reads a call's parentheses, adding to any argument that it has.
 func (p *parser) arguments(call *Call) {
 	opening := p.open("(")
-	if call.Distinct = p.accept("DISTINCT"); !call.Distinct {
-		p.accept("ALL")
-	} else if p.is(")") {
-		p.fail("a value or a column after DISTINCT")
+	if call.Distinct = p.accept("DISTINCT"); (call.Distinct || p.accept("ALL")) && p.is(")") {
+		p.failExpression()
 	}
 	ended := func() bool { return p.is(")") || p.is("ORDER") || p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS") }
 	call.ArgsEnd = p.start()

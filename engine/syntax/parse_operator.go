@@ -69,9 +69,11 @@ func (p *parser) operand(loosest level) Expr {
 		if next == last && (next == compareLevel || next == distinctLevel) {
 			invalid(p.peek().Span, "Comparisons cannot be chained.", "Join them with AND, as in a < b AND b < c, or use BETWEEN.")
 		}
-		// IS NULL ends in a word and not an operand, so some tighter operators may follow it.
-		mayFollowIs := last == isLevel && (next <= compareLevel || next == otherLevel)
-		if (next > last || next == likeLevel && last == likeLevel) && !mayFollowIs {
+		switch {
+		case last == isLevel && (next <= compareLevel || next >= otherLevel && next != zoneLevel):
+			// IS NULL ends in a word and not an operand, so tighter operators may follow, though they bind like ||.
+			next = min(next, otherLevel)
+		case next > last, next == likeLevel && last == likeLevel:
 			return left
 		}
 		left, last = p.infix(start, left, next), next
@@ -87,6 +89,8 @@ func (p *parser) prefixed(loosest level) (Expr, level) {
 		binds = notLevel
 	case op == "NOT" && p.ahead(1).key == "EXISTS", op == "-", op == "+":
 		binds = signLevel
+	case op == "~" && loosest >= zoneLevel:
+		binds = otherLevel // as DuckDB reads - ~x
 	case op == "~":
 		binds = addLevel
 	default:
@@ -123,6 +127,9 @@ func (p *parser) infixLevel() level {
 	if binary, ok := binaryOperators[key]; ok {
 		if binary.level == compareLevel && quantifiers[p.ahead(1).key] {
 			return otherLevel
+		}
+		if binary.level >= addLevel && p.ahead(1).key == "~" {
+			return otherLevel // DuckDB reads a + b * ~c as (a + b) * ~c
 		}
 		if key == "%" && p.endsClause(1) {
 			return noLevel // LIMIT 10%
@@ -164,7 +171,7 @@ func (p *parser) infix(start int, left Expr, binds level) Expr {
 	key := p.peek().key
 	if binary, ok := binaryOperators[key]; ok {
 		p.next()
-		if binary.level != binds {
+		if binary.level == compareLevel && binds == otherLevel {
 			return p.quantified(start, left, binary.op)
 		}
 		e := p.operator(start, binary.op, left, p.operand(binds+1))
@@ -277,9 +284,13 @@ func (p *parser) quantified(start int, left Expr, op string) Expr {
 
 func (p *parser) betweenOrMatch(start int, left Expr) Expr {
 	not := p.accept("NOT")
-	if p.accept("BETWEEN") {
+	if keyword := p.peek().Span; p.accept("BETWEEN") {
 		p.accept("ASYMMETRIC")
 		low := p.operand(otherLevel)
+		if p.inWindow && (p.is("PRECEDING") || p.is("FOLLOWING") || p.is("ROW")) {
+			invalid(keyword, "A frame starts with ROWS, RANGE or GROUPS, and no comma comes before it.",
+				"Write ORDER BY x ROWS BETWEEN … AND ….")
+		}
 		p.expect("AND")
 		return p.negateIf(not, start, p.operator(start, "BETWEEN", left, low, p.operand(otherLevel)))
 	}

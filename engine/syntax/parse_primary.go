@@ -77,15 +77,25 @@ func (p *parser) stringValue() string {
 	case 'b', 'B':
 		unsupported(t.Span, "BIT values")
 	}
-	parts := []string{unquoteString(p.text(t))}
-	for p.peek().Kind == StringToken && p.source[p.start()] == '\'' && strings.ContainsAny(p.source[p.end():p.start()], "\r\n") {
-		parts = append(parts, unquoteString(p.text(p.next())))
+	first := p.text(t)
+	parts := []string{unquoteString(first)}
+	for first[0] != '$' && p.stringContinues() {
+		prefix := first[:strings.IndexByte(first, '\'')]
+		parts = append(parts, unquoteString(prefix+p.text(p.next())))
 	}
 	value := strings.Join(parts, "")
-	if !utf8.ValidString(value) {
-		invalid(t.Span, "This text is not valid UTF-8.", "Type the characters themselves.")
+	if !utf8.ValidString(value) || strings.Contains(value, "\x00") {
+		invalid(t.Span, "This text holds a byte that is not a character.", "Type the characters themselves, or use chr().")
 	}
 	return value
+}
+
+func (p *parser) stringContinues() bool {
+	if p.peek().Kind != StringToken || p.source[p.start()] != '\'' {
+		return false
+	}
+	gap := p.source[p.end():p.start()]
+	return strings.ContainsAny(gap, "\r\n") && !strings.Contains(gap, "/*")
 }
 
 func (p *parser) parenthesizedExpression() Expr {
@@ -169,6 +179,8 @@ func (p *parser) wordExpression() Expr {
 		p.refuse("lambdas", "LAMBDA")
 	case "DEFAULT":
 		failDefault(t.Span)
+	case "DISTINCT":
+		invalid(t.Span, "DISTINCT is out of place.", "It comes straight after SELECT, or first inside a call: count(DISTINCT x).")
 	case "SELECT":
 		if p.at > 0 && p.tokens[p.at-1].key != "SELECT" {
 			invalid(t.Span, "A query that is used as a value needs parentheses of its own.", "Write (SELECT …).")
@@ -203,10 +215,12 @@ func (p *parser) typedLiteralAhead() bool {
 	switch t := p.token(i); t.key {
 	case "PRECISION", "VARYING":
 		return p.token(i+1).Kind == StringToken
+	case "[":
+		return t.partner == i+1 && p.token(i+2).Kind == StringToken
 	case "WITH", "WITHOUT":
 		return p.token(i+1).key == "TIME"
 	default:
-		return t.Kind == StringToken
+		return t.Kind == StringToken || p.is("INTERVAL") && t.isUnit() && p.token(i+1).Kind == StringToken
 	}
 }
 
@@ -236,8 +250,8 @@ func (p *parser) dottedName() Expr {
 		parts = append(parts, name)
 	}
 	const tableAndColumn = 2
-	parts = parts[schemaLength(parts[:max(len(parts)-tableAndColumn, 0)]):]
-	return &Column{Node: p.from(start), Parts: parts}
+	n := schemaLength(parts[:max(len(parts)-tableAndColumn, 0)])
+	return &Column{Node: p.from(start), Parts: parts[n:]}
 }
 
 func (p *parser) caseExpression() Expr {

@@ -33,6 +33,9 @@ func (p *parser) query() *Query {
 	if p.accept("WITH") {
 		q.Recursive = p.accept("RECURSIVE")
 		q.With = p.ctes(q.Recursive)
+		if p.peek().Kind == endToken {
+			invalid(p.tokens[p.at-1].Span, "This WITH clause has no query after it.", "Add a SELECT that uses it, with no semicolon between them.")
+		}
 	}
 	q.Body = p.setOperations(false)
 	if p.is("ORDER") {
@@ -205,8 +208,8 @@ func selectAll(node Node, from Source) *Select {
 	return &Select{Node: node, Items: []SelectItem{{Expr: &Star{}}}, From: from}
 }
 
-// defaultValue is a DEFAULT in a VALUES list, which only an INSERT can give a meaning.
-type defaultValue struct {
+// defaultKeyword is a DEFAULT in a VALUES list, which only an INSERT can give a meaning.
+type defaultKeyword struct {
 	at diag.Span
 	in *Values
 }
@@ -220,7 +223,7 @@ func (p *parser) values() *Values {
 	v := &Values{}
 	value := func() Expr {
 		if p.is("DEFAULT") && p.endsClause(1) {
-			p.defaults = append(p.defaults, defaultValue{p.next().Span, v})
+			p.defaults = append(p.defaults, defaultKeyword{p.next().Span, v})
 			return nil
 		}
 		return p.expression()
@@ -279,8 +282,14 @@ func (p *parser) selectClause(s *Select) {
 	} else if p.accept("ON") {
 		s.DistinctOn = parenthesizedList(p, p.expression)
 	}
-	if count := p.ahead(1); p.is("TOP") && count.Kind == NumberToken {
-		invalid(p.peek().Span.To(count.Span), "DuckDB's SQL has no TOP.", "Put LIMIT "+shorten(p.text(count))+" at the end of the query.")
+	if p.is("TOP") {
+		count := p.ahead(1)
+		if count.key == "(" {
+			count = p.ahead(2)
+		}
+		if count.Kind == NumberToken {
+			invalid(p.peek().Span, "DuckDB's SQL has no TOP.", "Put LIMIT "+shorten(p.text(count))+" at the end of the query.")
+		}
 	}
 	s.Items = list(p, p.selectItem)
 }
@@ -296,6 +305,9 @@ func (p *parser) selectItem() SelectItem {
 		item.Expr = p.expression()
 		item.Alias = p.itemAlias()
 	}
+	if p.is("OVER") && (p.ahead(1).key == "(" || p.ahead(1).isName()) {
+		invalid(p.peek().Span, "OVER must come straight after a function's parentheses.", "Write it as in row_number() OVER (…) AS name.")
+	}
 	item.Node = p.from(start)
 	return item
 }
@@ -307,8 +319,6 @@ func (p *parser) itemAlias() Name {
 			return p.takeName()
 		}
 		return p.label()
-	case t.key == "OVER" && p.ahead(1).key == "(":
-		invalid(t.Span, "OVER must come straight after a function call.", "Give the function its parentheses, as in row_number() OVER (…).")
 	case t.isName() && !needsAs[t.key] && !t.isUnit():
 		return p.takeName()
 	}

@@ -82,8 +82,8 @@ func (p *parser) insert() *Insert {
 	if insert.ByName = p.accept("BY", "NAME"); !insert.ByName {
 		p.accept("BY", "POSITION")
 	}
-	if !p.queryAt(p.at) {
-		insert.Columns = p.optionalColumns()
+	if p.is("(") && !p.queryAt(p.at) {
+		insert.Columns = parenthesizedList(p, func() Name { return p.name("the name of a column") })
 	}
 	p.refuse("DEFAULT VALUES", "DEFAULT", "VALUES")
 	p.refuse("OVERRIDING", "OVERRIDING")
@@ -118,10 +118,13 @@ func (p *parser) create() Statement {
 		p.refuseTableOptions()
 		p.expect("AS")
 		c.Query = p.query()
+	}
+	if !view {
 		p.refuse("WITH NO DATA", "WITH", "NO", "DATA")
 		p.accept("WITH", "DATA")
+		p.refuse("ON COMMIT DELETE ROWS", "ON", "COMMIT", "DELETE")
+		p.accept("ON", "COMMIT", "PRESERVE", "ROWS")
 	}
-	p.accept("ON", "COMMIT", "PRESERVE", "ROWS")
 	c.Node = p.from(verb.Span.Start)
 	if view {
 		return &CreateView{c}
@@ -151,6 +154,23 @@ func (p *parser) tableDefinition(table *CreateTable) {
 	if table.Columns == nil {
 		invalid(p.from(start).Span, "A table needs at least one column.", "Write each column's name and type, as in (id INTEGER).")
 	}
+	checkConstraints(table.Constraints)
+}
+
+func checkConstraints(constraints []Constraint) {
+	hasKey := false
+	for _, c := range constraints {
+		if c.Kind == PrimaryKey && hasKey {
+			invalid(c.Span, "A table has at most one primary key.", "For a key of several columns, write PRIMARY KEY (a, b) after the columns.")
+		}
+		hasKey = hasKey || c.Kind == PrimaryKey
+		Walk(c.Check, func(e Expr) bool {
+			if _, ok := e.(*Subquery); ok {
+				invalid(e.Pos(), "A CHECK cannot hold a subquery.", "Test the row's own columns, or use REFERENCES.")
+			}
+			return true
+		})
+	}
 }
 
 func (p *parser) columnDefinition(table *CreateTable) {
@@ -169,7 +189,7 @@ func (p *parser) columnDefinition(table *CreateTable) {
 			if column.Default != nil {
 				invalid(t.Span, "This column already has a default.", "Keep one of them.")
 			}
-			column.Default = p.operand(distinctLevel)
+			column.Default = p.defaultValue()
 			continue
 		case p.accept("NOT"):
 			p.expect("NULL")
@@ -188,6 +208,23 @@ func (p *parser) columnDefinition(table *CreateTable) {
 		c.Node = p.from(start)
 		table.Constraints = append(table.Constraints, c)
 	}
+}
+
+// defaultValue reads an expression that stops before a NOT NULL.
+func (p *parser) defaultValue() Expr {
+	return p.chain("OR", func() Expr {
+		return p.chain("AND", func() Expr { return p.operand(distinctLevel) })
+	})
+}
+
+func (p *parser) chain(op string, operand func() Expr) Expr {
+	defer p.endSubtree(p.subtree())
+	start := p.start()
+	e := operand()
+	for p.accept(op) {
+		e = p.operator(start, op, e, operand())
+	}
+	return e
 }
 
 func (p *parser) refuseColumnOptions() {

@@ -30,7 +30,12 @@ func (t *token) isUnit() bool { return intervalUnits[t.key].function != "" }
 // interval reads INTERVAL '3 days', INTERVAL 3 DAYS or INTERVAL (n) DAYS.
 func (p *parser) interval() Expr {
 	start := p.next().Span.Start
-	amount := p.primary()
+	var amount Expr
+	if p.is("(") {
+		amount = parenthesized(p, p.expression)
+	} else {
+		amount = p.primary()
+	}
 	if !p.peek().isUnit() {
 		return p.castTo(start, amount, "INTERVAL")
 	}
@@ -70,7 +75,7 @@ var keywordTypes = map[string]string{
 
 var (
 	varyingTypes   = words("CHAR CHARACTER NCHAR BIT")
-	parameterless  = words("INT INTEGER SMALLINT BIGINT BOOLEAN REAL")
+	parameterless  = words("INT INTEGER SMALLINT BIGINT BOOLEAN REAL INTERVAL")
 	composingTypes = words("MAP UNION ENUM")
 )
 
@@ -103,7 +108,7 @@ func (p *parser) itemType() TypeName {
 		unsupported(first.Span, "the type "+first.key)
 	}
 	if !first.isTypeName() {
-		p.fail("a type, such as INTEGER or VARCHAR,")
+		p.fail("a type such as INTEGER or VARCHAR")
 	}
 	if p.accept("NATIONAL") && !varyingTypes[p.peek().key] {
 		p.fail("CHARACTER after NATIONAL")

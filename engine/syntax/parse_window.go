@@ -4,6 +4,11 @@ import "github.com/windownotebook/window-notebook/engine/diag"
 
 var frameUnits = map[string]FrameUnit{"ROWS": Rows, "RANGE": Range, "GROUPS": Groups}
 
+var (
+	windowWords     = words("PARTITION ROWS RANGE GROUPS")
+	exclusionStarts = words("CURRENT GROUP TIES NO")
+)
+
 func (t *token) isFrameUnit() bool {
 	_, ok := frameUnits[t.key]
 	return ok
@@ -38,11 +43,14 @@ func (p *parser) window() *Window {
 	outer := p.inWindow
 	p.inWindow = true
 	w := &Window{}
-	if t := p.peek(); t.isName() && (p.ahead(1).key == ")" || t.key != "PARTITION" && !t.isFrameUnit()) {
-		if t.key == "EXCLUDE" && p.ahead(1).key != ")" {
+	if t := p.peek(); t.isName() && (p.ahead(1).key == ")" || !windowWords[t.key]) {
+		if t.key == "EXCLUDE" && exclusionStarts[p.ahead(1).key] {
 			p.checkWindowEnd()
 		}
 		w.Base = p.takeName()
+		if word := upper(w.Base.Text); windowWords[word] && !p.is(")") {
+			invalid(t.Span, "A window named "+word+" cannot be refined.", "Give the window another name.")
+		}
 	}
 	if p.accept("PARTITION") {
 		p.by("PARTITION")
@@ -59,13 +67,24 @@ func (p *parser) window() *Window {
 	}
 	p.checkWindowEnd()
 	if !p.is(")") && p.peek().Kind != endToken && w.Frame == nil {
-		p.fail(map[bool]string{true: "PARTITION BY, "}[w.PartitionBy == nil && w.OrderBy == nil] +
-			map[bool]string{true: "ORDER BY, "}[w.OrderBy == nil] + `a frame or ")" in the window`)
+		p.fail(w.missingClauses() + `a frame or ")" in the window`)
 	}
 	p.inWindow = outer
 	p.close(opening)
 	w.Node = p.branch(opening.Span.Start)
 	return w
+}
+
+// missingClauses lists what could still stand before the frame.
+func (w *Window) missingClauses() string {
+	switch {
+	case w.OrderBy != nil:
+		return ""
+	case w.PartitionBy != nil:
+		return "ORDER BY, "
+	default:
+		return "PARTITION BY, ORDER BY, "
+	}
 }
 
 // checkWindowEnd explains a clause that has no place here.
@@ -84,9 +103,14 @@ func (p *parser) checkWindowEnd() {
 
 // by takes the BY of PARTITION BY, ORDER BY or GROUP BY.
 func (p *parser) by(keyword string) {
-	if !p.accept("BY") {
-		invalid(p.tokens[p.at-1].Span, keyword+" must be followed by BY.", "Write "+keyword+" BY and then the columns.")
+	if p.accept("BY") {
+		return
 	}
+	t, hint := &p.tokens[p.at-1], "Write "+keyword+" BY and then the columns."
+	if p.tokens[p.at-2].key == "," {
+		hint = p.quotingHint(t)
+	}
+	invalid(t.Span, keyword+" must be followed by BY.", hint)
 }
 
 func (p *parser) frame() *Frame {
@@ -122,18 +146,17 @@ func (p *parser) bound() Bound {
 	if p.accept("CURRENT", "ROW") {
 		return Bound{Node: p.from(start), Kind: CurrentRow}
 	}
-	b, following := Bound{Kind: UnboundedPreceding}, UnboundedFollowing
-	if !p.accept("UNBOUNDED", "PRECEDING") {
-		if !p.is("UNBOUNDED", "FOLLOWING") {
-			b.Kind, following, b.Offset = Preceding, Following, p.expression()
-		} else {
-			p.next()
-		}
-		if p.accept("FOLLOWING") {
-			b.Kind = following
-		} else if !p.accept("PRECEDING") {
-			p.failBound()
-		}
+	if p.accept("UNBOUNDED", "PRECEDING") {
+		return Bound{Node: p.from(start), Kind: UnboundedPreceding}
+	}
+	if p.accept("UNBOUNDED", "FOLLOWING") {
+		return Bound{Node: p.from(start), Kind: UnboundedFollowing}
+	}
+	b := Bound{Kind: Preceding, Offset: p.expression()}
+	if p.accept("FOLLOWING") {
+		b.Kind = Following
+	} else if !p.accept("PRECEDING") {
+		p.failBound()
 	}
 	b.Node = p.from(start)
 	return b

@@ -52,13 +52,17 @@ type parser struct {
 	groupingKeys int // in all the grouping sets made so far
 
 	inWindow bool
-	defaults []defaultValue
+	defaults []defaultKeyword
 	stuck    bool // the error says only what was expected
 }
 
 func significantTokens(source string, span diag.Span) []token {
-	var tokens []token
-	for t := range scan(source[:span.End], span.Start) {
+	all, count := scan(source[:span.End], span.Start), 0
+	for range all { // cheaper than growing the slice, for a long INSERT
+		count++
+	}
+	tokens := make([]token, 0, count+1)
+	for t := range all {
 		switch {
 		case t.Kind == WordToken:
 			tokens = append(tokens, token{Token: t, key: upper(t.Span.Text(source))})
@@ -107,11 +111,9 @@ func (p *parser) pairBrackets() {
 // token gives the token at an index, or the end.
 func (p *parser) token(i int) *token { return &p.tokens[min(i, len(p.tokens)-1)] }
 
-func (p *parser) peek() *token       { return &p.tokens[p.at] }
-func (p *parser) ahead(n int) *token { return p.token(p.at + n) }
-func (p *parser) text(t *token) string {
-	return t.Span.Text(p.source)
-}
+func (p *parser) peek() *token         { return &p.tokens[p.at] }
+func (p *parser) ahead(n int) *token   { return p.token(p.at + n) }
+func (p *parser) text(t *token) string { return t.Span.Text(p.source) }
 
 func (p *parser) next() *token {
 	t := p.peek()
@@ -229,10 +231,7 @@ var listEnds = words(`) ] } ; FROM WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT
 
 // list reads one or more items with commas between them, and perhaps one after.
 func list[T any](p *parser, item func() T) []T {
-	return listUntil(p, item, func() bool {
-		return p.peek().Kind == endToken || listEnds[p.peek().key] ||
-			p.is("ROWS", "BETWEEN") || p.is("RANGE", "BETWEEN") && p.inWindow
-	})
+	return listUntil(p, item, func() bool { return p.peek().Kind == endToken || listEnds[p.peek().key] })
 }
 
 func listUntil[T any](p *parser, item func() T, ended func() bool) []T {
