@@ -17,16 +17,19 @@ func kindOf(err error) diag.Kind {
 	return ""
 }
 
+// plainSelect is the SELECT that a statement is, or an empty one.
+func plainSelect(statement Statement) *Select {
+	if q, ok := statement.(*Query); ok {
+		if s, ok := q.Body.(*Select); ok {
+			return s
+		}
+	}
+	return &Select{}
+}
+
 // columnNames names the items of a plain SELECT, up to the first star.
 func columnNames(statement Statement) []string {
-	q, ok := statement.(*Query)
-	if !ok {
-		return nil
-	}
-	s, ok := q.Body.(*Select)
-	if !ok {
-		return nil
-	}
+	s := plainSelect(statement)
 	var names []string
 	for _, item := range s.Items {
 		if _, star := item.Expr.(*Star); star {
@@ -79,15 +82,7 @@ func checkSpans(t *testing.T, source string, statement Statement) {
 
 func checkItemsAlone(t *testing.T, source string, statement Statement) {
 	t.Helper()
-	q, ok := statement.(*Query)
-	if !ok {
-		return
-	}
-	s, ok := q.Body.(*Select)
-	if !ok {
-		return
-	}
-	for _, item := range s.Items {
+	for _, item := range plainSelect(statement).Items {
 		span := item.Expr.Pos()
 		if span == (diag.Span{}) {
 			continue

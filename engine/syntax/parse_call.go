@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 )
@@ -169,20 +170,10 @@ func (p *parser) arguments(call *Call) {
 	ended := func() bool { return p.is(")") || p.is("ORDER") || p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS") }
 	call.ArgsEnd = p.start()
 	if !ended() {
-		names, named := make([]string, len(call.Args)), false
-		call.Args = append(call.Args, listUntil(p, func() Expr {
-			name := ""
-			if p.namedArgumentAhead() {
-				name, named = p.takeName().Text, true
-				p.next()
-			}
-			names = append(names, name)
-			e := p.expression()
-			call.ArgsEnd = p.end()
-			return e
-		}, ended)...)
-		if named {
-			call.ArgNames = names
+		receiver := slices.Repeat([]string{""}, len(call.Args))
+		names := listUntil(p, func() string { return p.argument(call) }, ended)
+		if slices.Max(names) != "" {
+			call.ArgNames = slices.Concat(receiver, names)
 		}
 	}
 	if p.is("ORDER") {
@@ -195,6 +186,17 @@ func (p *parser) arguments(call *Call) {
 		call.Nulls = RespectNulls
 	}
 	p.close(opening)
+}
+
+// argument adds one argument to a call, and gives its name or "".
+func (p *parser) argument(call *Call) (name string) {
+	if p.namedArgumentAhead() {
+		name = p.takeName().Text
+		p.next()
+	}
+	call.Args = append(call.Args, p.expression())
+	call.ArgsEnd = p.end()
+	return name
 }
 
 func (p *parser) namedArgumentAhead() bool {

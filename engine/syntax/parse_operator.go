@@ -217,7 +217,7 @@ func (p *parser) failOperator() {
 	fault := diag.Invalidf(t.Span, "There is no operator %s.", p.describe(t))
 	if meant := map[string]string{"=>": ">=", "=<": "<=", "=!": "!=", "><": "<>", "===": "="}[t.key]; meant != "" {
 		fault = fault.Hintf("Did you mean %s?", meant)
-	} else if last := len(t.key) - 1; last > 0 && strings.Contains("+-~", t.key[last:]) {
+	} else if last := len(t.key) - 1; last > 0 && strings.ContainsAny(t.key[last:], "+-~") {
 		fault = fault.Hintf("Put a space before the %s.", t.key[last:])
 	}
 	diag.Bail(fault)

@@ -89,14 +89,14 @@ func (w *Window) missingClauses() string {
 
 // checkWindowEnd explains a clause that has no place here.
 func (p *parser) checkWindowEnd() {
-	switch t := p.peek(); {
-	case t.key == "PARTITION", t.key == "ORDER":
+	switch t := p.peek(); t.key {
+	case "PARTITION", "ORDER":
 		invalid(t.Span, t.key+" BY is out of place in this window.", "The order is PARTITION BY, ORDER BY, then the frame, each at most once.")
-	case t.key == "GROUP":
+	case "GROUP":
 		invalid(t.Span, "A window has no GROUP BY.", "Write PARTITION BY.")
-	case t.key == "WHERE":
+	case "WHERE":
 		invalid(t.Span, "A window has no WHERE.", "Put FILTER (WHERE …) before OVER.")
-	case t.key == "EXCLUDE":
+	case "EXCLUDE":
 		invalid(t.Span, "EXCLUDE needs a frame before it.", "Write ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW EXCLUDE ….")
 	}
 }

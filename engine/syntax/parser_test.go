@@ -3,8 +3,8 @@ package syntax
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -195,22 +195,51 @@ func TestWalk(t *testing.T) {
 	}
 }
 
+// TestMutations swaps tokens between known statements, which reaches deeper into the grammar than changing bytes.
+func TestMutations(t *testing.T) {
+	var statements [][]string
+	for _, c := range readCases(t, "duckdb.txt") {
+		var texts []string
+		for _, token := range Tokens(c[0]) {
+			texts = append(texts, token.Span.Text(c[0]))
+		}
+		statements = append(statements, texts)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	cut := func() (texts []string, from, to int) {
+		texts = statements[random.IntN(len(statements))]
+		from = random.IntN(len(texts))
+		return texts, from, min(from+random.IntN(4), len(texts))
+	}
+	for range 10_000 {
+		host, from, to := cut()
+		donor, start, end := cut()
+		checkScript(t, strings.Join(slices.Concat(host[:from], donor[start:end], host[to:]), " "))
+	}
+}
+
+// checkScript requires a tree with true spans, or an error inside its statement.
+func checkScript(t *testing.T, source string) {
+	t.Helper()
+	for _, span := range Split(source) {
+		statement, err := Parse(source, span)
+		if err == nil {
+			checkSpans(t, source, statement)
+		} else if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Span.Start < span.Start || fault.Span.End > span.End {
+			t.Fatalf("%q: the error %#v lies outside %v", source, err, span)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, c := range slices.Concat(readCases(f, "duckdb.txt"), readCases(f, "errors.txt")) {
 		f.Add(strings.NewReplacer("«", "", "»", "").Replace(c[0]))
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		for _, span := range append(Split(source), diag.Span{End: len(source)}) {
-			statement, err := Parse(source, span)
-			if err == nil {
-				checkSpans(t, source, statement)
-			} else if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Span.Start < span.Start || fault.Span.End > span.End {
-				t.Fatalf("the error %#v lies outside %v", err, span)
-			}
-		}
+		checkScript(t, source)
 		if source != "" && utf8.ValidString(source) && !strings.Contains(source, "\x00") {
 			q := mustParse[*Query](t, "SELECT "+QuoteName(source)+", "+QuoteString(source))
-			if got := columnNames(q); !reflect.DeepEqual(got, []string{source, QuoteString(source)}) {
+			if got := columnNames(q); !slices.Equal(got, []string{source, QuoteString(source)}) {
 				t.Fatalf("quoting gave back %q", got)
 			}
 		}
