@@ -2,7 +2,6 @@ package fn
 
 import (
 	"math"
-	"math/big"
 	"math/bits"
 	"slices"
 
@@ -14,16 +13,17 @@ func arithmeticOperators() []*Func {
 	subtract := exactOp{"-", subtractInts, table.Int128.Sub}.run
 	multiply := exactOp{"*", multiplyInts, table.Int128.Mul}.run
 	quotient := dividing(exactOp{"//", divideInts, wideQuotient}.run)
-	remainder := dividing(exactOp{"%", remainderInts, wideRemainder}.run)
+	remainder := dividing(remainders)
 	return []*Func{
 		define("+, add", "a + b", "Adds numbers or intervals, days to a date, or an interval to a date, time or timestamp.",
 			"1 + 2, DATE '2024-01-31' + INTERVAL 1 MONTH",
 			unaryOn(exactKinds, firstArg), unaryOn(floatKinds, firstArg),
 			binaryOn(integerKinds, add), binaryOn(floatKinds, floatOp(addFloats)),
-			takes(table.Decimal, table.Decimal).by(decimalSum(add)), temporalSums()),
+			takes(table.Decimal, table.Decimal).by(decimalSum(add)), temporalSums(), takes(kList).andMore(kList).by(listConcatRule(true))),
 		define("-, subtract", "a - b", "Subtracts, or negates one value. Two dates give a count of days; two timestamps give an interval.",
 			"5 - 2, DATE '2024-03-01' - DATE '2024-02-01'",
-			unaryOn(exactKinds, fromZero(subtract)), unaryOn(floatKinds, pure1(func(v float64) float64 { return -v })),
+			forKinds(exactKinds, func(k table.Kind) signatures { return takes(k).by(negation(subtract)) }),
+			unaryOn(floatKinds, pure1(func(v float64) float64 { return -v })),
 			binaryOn(integerKinds, subtract), binaryOn(floatKinds, floatOp(subtractFloats)),
 			takes(table.Decimal, table.Decimal).by(decimalSum(subtract)), temporalDifferences()),
 		define("*, multiply", "a * b", "Multiplies numbers, or an interval by a number.", "6 * 7, 3 * INTERVAL 2 DAYS",
@@ -122,9 +122,17 @@ func wideQuotient(a, b table.Int128) (table.Int128, bool) {
 	return quotient, a.Hi >= 0 || b.Hi >= 0 || quotient.Hi >= 0
 }
 
-func wideRemainder(a, b table.Int128) (table.Int128, bool) {
-	_, remainder := quoRem(a, b)
-	return remainder, true
+// remainders fails where the quotient would, which is on the least value over -1.
+func remainders(in batch) (*table.Column, error) {
+	least, _ := in.result.Bounds()
+	op := exactOp{"%", remainderInts, func(a, b table.Int128) (table.Int128, bool) {
+		_, remainder := quoRem(a, b)
+		return remainder, a != least || b != table.Wide(-1) || in.result.Kind == table.Decimal
+	}}
+	if divisor := in.args[1]; !divisor.IsWide() && slices.Contains(divisor.Ints(), -1) {
+		op.narrow = nil
+	}
+	return op.run(in)
 }
 
 func divisionByZero() error {
@@ -160,10 +168,16 @@ func hasZero[T comparable](values []T, nulls table.Bitmap) bool {
 	return false
 }
 
-// fromZero makes negation of subtraction.
-func fromZero(subtract body) body {
-	return func(in batch) (*table.Column, error) {
-		return subtract(in.with(table.New(in.result, make([]int64, in.rows), nil), in.args[0]))
+// negation subtracts from zero. The least constant of a type moves to the next wider one.
+func negation(subtract body) typeRule {
+	return func(call Call, args []table.Type) (Bound, error) {
+		t, value := args[0], call.Args[0]
+		if least, _ := t.Bounds(); t.Kind < table.HugeInt && value.Const != nil && !value.isNull() && value.Const.Wides()[0] == least {
+			t.Kind++
+		}
+		return body(func(in batch) (*table.Column, error) {
+			return subtract(in.with(table.New(t, make([]int64, in.rows), nil), in.args[0]))
+		}).bound(t, t), nil
 	}
 }
 
@@ -282,52 +296,4 @@ func decimalRemainder(compute body) typeRule {
 		}
 		return compute.bound(result, result, result), nil
 	}
-}
-
-func bitOperators() []*Func {
-	bitwise := func(f func(a, b uint64) uint64) signatures {
-		return binaryOn(integerKinds, pure2(func(a, b table.Int128) table.Int128 {
-			return table.Int128{Lo: f(a.Lo, b.Lo), Hi: int64(f(uint64(a.Hi), uint64(b.Hi)))}
-		}))
-	}
-	return []*Func{
-		define("&", "a & b", "The bits set in both whole numbers.", "12 & 10", bitwise(func(a, b uint64) uint64 { return a & b })),
-		define("|", "a | b", "The bits set in either whole number.", "12 | 10", bitwise(func(a, b uint64) uint64 { return a | b })),
-		define("xor", "xor(a, b)", "The bits set in just one of two whole numbers.", "xor(12, 10)",
-			bitwise(func(a, b uint64) uint64 { return a ^ b })),
-		define("~", "~a", "A whole number with every bit flipped.", "~12",
-			unaryOn(integerKinds, flipBits)),
-		define("<<", "a << n", "Shifts bits left. Neither side may be negative.", "1 << 4",
-			binaryOn(integerKinds, exactOp{symbol: "<<", wide: shiftLeft}.run)),
-		define(">>", "a >> n", "Shifts bits right.", "16 >> 2", binaryOn(integerKinds, shiftRight)),
-	}
-}
-
-func flipBits(in batch) (*table.Column, error) {
-	least, greatest := in.result.Bounds()
-	ones, _ := least.Add(greatest)
-	return pure1(func(v table.Int128) table.Int128 { return table.Int128{Lo: v.Lo ^ ones.Lo, Hi: v.Hi ^ ones.Hi} })(in)
-}
-
-func shiftLeft(v, by table.Int128) (table.Int128, bool) {
-	if v.Hi < 0 || by.Hi != 0 || by.Lo >= 128 {
-		return v, signOf(v) == 0 && by.Hi >= 0
-	}
-	return table.WideFromBig(new(big.Int).Lsh(v.Big(), uint(by.Lo)))
-}
-
-// shiftRight gives 0 for a shift that is negative or as long as the type.
-func shiftRight(in batch) (*table.Column, error) {
-	least, greatest := in.result.Bounds()
-	size := uint64(greatest.Big().BitLen()) + uint64(oneIf(least.Hi < 0))
-	return pure2(func(v, by table.Int128) table.Int128 {
-		switch n := by.Lo; {
-		case by.Hi != 0 || n >= size:
-			return table.Int128{}
-		case n >= 64:
-			return table.Wide(v.Hi >> (n - 64))
-		default:
-			return table.Int128{Lo: v.Lo>>n | uint64(v.Hi)<<(64-n), Hi: v.Hi >> n}
-		}
-	})(in)
 }

@@ -46,9 +46,7 @@ func temporalDifferences() signatures {
 func intervalProducts() signatures {
 	return slices.Concat(
 		eitherOrder(kInterval, kBigInt, kInterval, lift2(scaleInterval)),
-		eitherOrder(kInterval, kDouble, kInterval, lift2(func(d table.Duration, factor float64) (table.Duration, error) {
-			return stretchInterval(d, func(part float64) float64 { return part * factor })
-		})),
+		eitherOrder(kInterval, kDouble, kInterval, lift2(stretchInterval)),
 	)
 }
 
@@ -153,19 +151,23 @@ func divideInterval(d table.Duration, divisor float64) (table.Duration, error) {
 	if divisor == 0 {
 		return d, divisionByZero()
 	}
-	return stretchInterval(d, func(part float64) float64 { return part / divisor })
+	return stretchInterval(d, 1/divisor)
 }
 
 // stretchInterval scales each part. Fractions of months spill into days, and of days into time, each rounded to six places.
-func stretchInterval(d table.Duration, scale func(float64) float64) (table.Duration, error) {
+func stretchInterval(d table.Duration, factor float64) (table.Duration, error) {
 	sixPlaces := func(v float64) float64 { return math.RoundToEven(v*1e6) / 1e6 }
-	months, spareMonths := math.Modf(scale(float64(d.Months)))
-	days, spareDays := math.Modf(scale(float64(d.Days)))
+	scale := func(part int32) (whole, spare float64) {
+		whole = math.Trunc(float64(part) * factor)
+		return whole, math.FMA(float64(part), factor, -whole)
+	}
+	months, spareMonths := scale(d.Months)
+	days, spareDays := scale(d.Days)
 	monthDays, spareMonthDays := math.Modf(sixPlaces(spareMonths * daysPerMonth))
 	seconds := sixPlaces((spareDays + spareMonthDays) * secondsPerDay)
 	carried := math.Trunc(seconds / secondsPerDay)
 	days += monthDays + carried
-	micros := math.RoundToEven(scale(float64(d.Micros)) + float64((seconds-carried*secondsPerDay)*table.MicrosPerSecond))
+	micros := math.RoundToEven(float64(float64(d.Micros)*factor) + float64((seconds-carried*secondsPerDay)*table.MicrosPerSecond))
 	if size := max(math.Abs(months), math.Abs(days), math.Abs(micros)); size < 0x1p63 {
 		return durationFrom(int64(months), int64(days), table.Wide(int64(micros)))
 	}

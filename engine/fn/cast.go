@@ -180,13 +180,11 @@ func (c casting) temporal() (*table.Column, error) {
 	}
 }
 
-// list first drops the items that no row holds, which must not make the cast fail.
 func (c casting) list() (*table.Column, error) {
-	used, err := rearranged(c.batch(), func([]int32, int) error { return nil })
+	lists, err := usedItems(c.from)
 	if err != nil {
 		return nil, err
 	}
-	lists := used.Lists()
 	if lists.Items, err = Cast(lists.Items, c.to.Item(), c.try); err != nil {
 		return nil, err
 	}

@@ -139,6 +139,10 @@ func (m merging) args(a, b Arg) (table.Type, bool) {
 		return b.Type, true
 	case b.isTextLiteral() && a.Type.Kind != table.Null, b.isLiteralOf(a.Type) && !a.Literal:
 		return a.Type, true
+	case m.comparing && a.Type.Kind == kText && b.Type.Kind != kText && b.Type.Kind != table.Null:
+		return b.Type, m.forced
+	case m.comparing && b.Type.Kind == kText && a.Type.Kind != kText && a.Type.Kind != table.Null:
+		return a.Type, m.forced
 	}
 	return m.types(a.Type, b.Type)
 }
@@ -158,8 +162,6 @@ func (m merging) types(a, b table.Type) (table.Type, bool) {
 	case a.IsInteger() && b.IsInteger():
 		holdsBoth := func(k table.Kind) bool { return widens(a, k.Type()) && widens(b, k.Type()) }
 		return signedKinds[slices.IndexFunc(signedKinds, holdsBoth)].Type(), true
-	case m.comparing && b.Kind == kText:
-		return a, m.forced
 	}
 	return b, m.forced
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func dateFuncs() []*Func {
-	twoMoments := func(count func(unit timeUnit, from, to moment) int64) signatures {
+	twoMoments := func(count unitCounter) signatures {
 		return forKinds([]table.Kind{kDate, kStamp, kStampTZ, kTime}, func(k table.Kind) signatures {
 			return takes(kText, k, k).gives(kBigInt, countingUnits(count))
 		})
@@ -44,7 +44,8 @@ func dateFuncs() []*Func {
 			takes(kDouble).gives(kStampTZ, lift1(func(seconds float64) (int64, error) { return wholeMicros(seconds*table.MicrosPerSecond, kStampTZ) }))),
 		define("timezone", "timezone(zone, timestamp)", "Also written AT TIME ZONE. It gives a zone's clock time at a TIMESTAMPTZ, or the TIMESTAMPTZ of a zone's clock time.",
 			"timezone('Asia/Tokyo', TIMESTAMPTZ '2024-01-01 00:00:00+00')",
-			takes(kText, kStampTZ).gives(kStamp, prepared2(loadZone, wallClockIn).flipped()), takes(kText, kStamp).gives(kStampTZ, prepared2(loadZone, instantIn).flipped())),
+			takes(kText, kStampTZ).gives(kStamp, prepared2(loadZone, wallClockIn).flipped()), takes(kText, kStamp).gives(kStampTZ, prepared2(loadZone, instantIn).flipped()),
+			takes(kText, kDate).by(lacking("a DATE; CAST it to TIMESTAMP"))),
 	}
 }
 
@@ -147,7 +148,9 @@ func truncateInterval(d table.Duration, unit timeUnit) (table.Duration, error) {
 	return d, nil
 }
 
-func countingUnits(count func(unit timeUnit, from, to moment) int64) body {
+type unitCounter func(unit timeUnit, from, to moment) int64
+
+func countingUnits(count unitCounter) body {
 	return func(in batch) (*table.Column, error) {
 		unitOf, parts, starts, ends := remembering(unitNamed), in.args[0].Text(), momentsOf(in.args[1]), momentsOf(in.args[2])
 		t := in.args[1].Type()
@@ -157,6 +160,8 @@ func countingUnits(count func(unit timeUnit, from, to moment) int64) body {
 			switch {
 			case err != nil || !from.finite() || !to.finite():
 				return 0, cmp.Or(err, errNull)
+			case t.Kind == kStampTZ && unit.days > 1 && strings.EqualFold(parts.At(i), "yearweek"):
+				return 0, unsupported("counting in yearweek between values of TIMESTAMPTZ")
 			case t.Kind == kTime && unit.micros == 0:
 				return 0, noSuchPart(t, parts.At(i))
 			case unit.micros == 1 && max(to.days-from.days, from.days-to.days) >= math.MaxInt64/table.MicrosPerDay:
@@ -169,6 +174,8 @@ func countingUnits(count func(unit timeUnit, from, to moment) int64) body {
 
 func boundariesBetween(unit timeUnit, from, to moment) int64 {
 	switch {
+	case unit.months == 3: // DuckDB counts quarters towards the year 0
+		return monthsSinceZero(to.days)/3 - monthsSinceZero(from.days)/3
 	case unit.months > 0:
 		return unit.period(to.days) - unit.period(from.days)
 	case unit.days > 0:

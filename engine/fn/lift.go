@@ -203,3 +203,14 @@ func prepared2[A, R table.Scalar, P any](prepare func(string) (P, error), f func
 		})(in)
 	}
 }
+
+// stacked is the arguments end to end. Large dictionaries are left behind, or every batch would copy them.
+func (in batch) stacked() *table.Column {
+	parts := slices.Clone(in.args)
+	for i, part := range parts {
+		if part.Type().Kind == kText && len(part.Text().Dict) > in.rows {
+			parts[i] = table.New(part.Type(), table.Values[string](part), part.Nulls())
+		}
+	}
+	return table.Concat(parts...)
+}

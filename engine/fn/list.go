@@ -1,11 +1,9 @@
 package fn
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -52,81 +50,6 @@ func listFuncs() []*Func {
 	}
 }
 
-// listExtents lays out one list for each row without a NULL. fill adds a row's items, and gives the count of all so far.
-func listExtents(in batch, fill func(row int) (end int, err error)) ([]table.Extent, error) {
-	extents, nulls, start := make([]table.Extent, in.rows), in.nulls(), int32(0)
-	for i := range extents {
-		if nulls.Has(i) {
-			continue
-		}
-		end, err := fill(i)
-		if err = cmp.Or(err, checkListSize(int64(end))); err != nil {
-			return nil, err
-		}
-		extents[i], start = table.Extent{Lo: start, Hi: int32(end)}, int32(end)
-	}
-	return extents, nil
-}
-
-// maxListItems is the most items that the lists of one batch may hold.
-const maxListItems = 1 << 28
-
-func checkListSize(items int64) error {
-	if items > maxListItems {
-		return diag.Limitf(diag.Span{}, "The lists would hold more than %d items.", maxListItems)
-	}
-	return nil
-}
-
-// valueLists makes lists of the values that add appends for each row.
-func valueLists[T table.Scalar](in batch, item table.Type, add func(items []T, row int) ([]T, error)) (*table.Column, error) {
-	var items []T
-	extents, err := listExtents(in, func(i int) (end int, err error) {
-		items, err = add(items, i)
-		return len(items), err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return table.NewLists(table.Lists{Extents: extents, Items: table.New(item, items, nil)}, in.nulls()), nil
-}
-
-func textLists(in batch, parts func(row int) ([]string, error)) (*table.Column, error) {
-	return valueLists(in, kText.Type(), func(items []string, i int) ([]string, error) {
-		more, err := parts(i)
-		return append(items, more...), err
-	})
-}
-
-// pickedLists makes lists of the rows of items that add appends for each row.
-func pickedLists(in batch, items *table.Column, add func(picks []int32, row int) ([]int32, error)) (*table.Column, error) {
-	var picks []int32
-	extents, err := listExtents(in, func(i int) (end int, err error) {
-		picks, err = add(picks, i)
-		return len(picks), err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return table.NewLists(table.Lists{Extents: extents, Items: items.Take(picks)}, in.nulls()), nil
-}
-
-func appendExtent(picks []int32, extent table.Extent) []int32 {
-	for item := extent.Lo; item < extent.Hi; item++ {
-		picks = append(picks, item)
-	}
-	return picks
-}
-
-// rearranged makes each list of the first argument anew, in the order that arrange leaves its items.
-func rearranged(in batch, arrange func(items []int32, row int) error) (*table.Column, error) {
-	lists := in.args[0].Lists()
-	return pickedLists(in, lists.Items, func(picks []int32, i int) ([]int32, error) {
-		all := appendExtent(picks, lists.Extents[i])
-		return all, arrange(all[len(picks):], i)
-	})
-}
-
 func lengthOf(extent table.Extent) int64 { return int64(extent.Hi - extent.Lo) }
 
 func listLength(in batch) (*table.Column, error) {
@@ -142,7 +65,7 @@ func listValueRule(call Call, args []table.Type) (Bound, error) {
 func listsOfArgs(in batch) (*table.Column, error) {
 	items := table.Empty(in.result.Item())
 	if len(in.args) > 0 {
-		items = table.Concat(in.args...)
+		items = in.stacked()
 	}
 	return pickedLists(in.with(), items, func(picks []int32, i int) ([]int32, error) {
 		for ; i < items.Len(); i += in.rows {
@@ -342,6 +265,9 @@ func countUnique(in batch) (*table.Column, error) {
 }
 
 func flattenRule(call Call, args []table.Type) (Bound, error) {
+	if call.Args[0].Type.Kind == table.Null {
+		return alwaysNull(call), nil
+	}
 	inner := paramType(args[0].Item(), kList)
 	if kind := args[0].Item().Kind; kind != kList && kind != table.Null {
 		return Bound{}, NoMatch(call)
@@ -358,9 +284,17 @@ func flattenRule(call Call, args []table.Type) (Bound, error) {
 	}).bound(inner, table.ListOf(inner)), nil
 }
 
+// joinItems takes a NULL separator for a comma.
 func joinItems(in batch) (*table.Column, error) {
 	lists := in.args[0].Lists()
-	return eachRow(in, func(i int) (string, error) {
-		return joinChecked(table.Values[string](lists.Items.Take(presentItems(lists, i))), in.args[1].String(i))
+	return eachRow(in.with(in.args[0]), func(i int) (string, error) {
+		var parts []string
+		for _, item := range presentItems(lists, i) {
+			parts = append(parts, lists.Items.String(int(item)))
+		}
+		if in.args[1].IsNull(i) {
+			return joinChecked(parts, ",")
+		}
+		return joinChecked(parts, in.args[1].String(i))
 	})
 }

@@ -72,7 +72,7 @@ func conditionalFuncs() []*Func {
 // extremeOfArgs picks the greatest argument if direction is 1, and the least if it is -1.
 func extremeOfArgs(direction int) signatures {
 	compute := body(func(in batch) (*table.Column, error) {
-		all, picks := table.Concat(in.args...), table.Sequence[int32](in.rows)
+		all, picks := in.stacked(), table.Sequence[int32](in.rows)
 		order := valueOrder(all, all)
 		for i := range picks {
 			for next := i + in.rows; next < all.Len(); next += in.rows {

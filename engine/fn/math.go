@@ -21,8 +21,8 @@ func mathFuncs() []*Func {
 	simple := func(name, doc string, f func(float64) float64) *Func {
 		return define(name, name+"(x)", doc, name+"(0.5)", ofDouble(f))
 	}
-	// The C library's inverse sine and cosine give a NaN with no sign.
-	arc := func(name, doc string, f func(float64) float64) *Func {
+	// These give a NaN with no sign in C's maths library.
+	unsignedNaN := func(name, doc string, f func(float64) float64) *Func {
 		return define(name, name+"(x)", doc, name+"(0.5)", takes(kDouble).keepsType(pure1(f)))
 	}
 	return []*Func{
@@ -35,8 +35,9 @@ func mathFuncs() []*Func {
 		simple("exp", "e to the power x.", math.Exp),
 		simple("ln", "The natural logarithm.", math.Log),
 		define("log", "log([base,] x)", "The logarithm to a base, which is 10 unless given.", "log(1000), log(2, 8)",
-			ofDouble(commonLog), ofDoubles(func(base, x float64) float64 { return commonLog(x) / commonLog(base) })),
-		simple("log10", "The logarithm to base 10.", commonLog),
+			takes(kDouble).keepsType(pure1(commonLog)),
+			takes(kDouble, kDouble).keepsType(pure2(func(base, x float64) float64 { return commonLog(x) / commonLog(base) }))),
+		unsignedNaN("log10", "The logarithm to base 10.", commonLog),
 		simple("log2", "The logarithm to base 2.", math.Log2),
 		define("fdiv", "fdiv(x, y)", "x over y, rounded down.", "fdiv(-7, 2)", ofDoubles(func(x, y float64) float64 { return math.Floor(x / y) })),
 		define("fmod", "fmod(x, y)", "The remainder of fdiv. It has the sign of y.", "fmod(-7, 2)",
@@ -58,8 +59,8 @@ func mathFuncs() []*Func {
 		simple("cos", "The cosine of an angle in radians.", math.Cos),
 		simple("tan", "The tangent of an angle in radians.", math.Tan),
 		simple("cot", "The cotangent of an angle in radians.", func(x float64) float64 { return 1 / math.Tan(x) }),
-		arc("asin", "The inverse sine.", math.Asin),
-		arc("acos", "The inverse cosine.", math.Acos),
+		unsignedNaN("asin", "The inverse sine.", math.Asin),
+		unsignedNaN("acos", "The inverse cosine.", math.Acos),
 		simple("atan", "The inverse tangent.", math.Atan),
 		define("atan2", "atan2(y, x)", "The angle of the point (x, y).", "atan2(1, 1)", ofDoubles(math.Atan2)),
 		simple("sinh", "The hyperbolic sine.", math.Sinh),
@@ -187,8 +188,9 @@ func (r rounding) decimalRule(call Call, args []table.Type) (Bound, error) {
 		if err != nil {
 			return Bound{}, err
 		}
-		if result.Scale = min(max(int(places), 0), args[0].Scale); places < 0 && args[0].Scale == 0 {
-			result = cappedDecimal(result.Width+1, 0) // room for a carry
+		result.Scale = min(max(int(places), 0), args[0].Scale)
+		if carries := r.exact(false, true, 1); carries && args[0].Scale == 0 && places < 0 && int(-places) <= result.Width {
+			result = cappedDecimal(result.Width+1, 0)
 		}
 	}
 	return body(r.exacts).bound(result, args...), nil
@@ -226,6 +228,8 @@ func (r rounding) floats(in batch) (*table.Column, error) {
 			rounded, fallback = r.float(x/unit)*unit, 0
 		}
 		switch {
+		case math.IsInf(x, 0) || math.IsNaN(x):
+			return x
 		case math.IsInf(rounded, 0) || math.IsNaN(rounded):
 			return fallback
 		case in.result.Kind == table.Float:

@@ -91,7 +91,19 @@ func (s signatures) givesType(result table.Type, compute body) signatures {
 
 // keepsType completes a signature whose result has the type of its first argument.
 func (s signatures) keepsType(compute body) signatures {
-	return s.by(func(_ Call, args []table.Type) (Bound, error) { return compute.bound(args[0], args...), nil })
+	return s.by(func(call Call, args []table.Type) (Bound, error) {
+		if call.Args[0].Type.Kind == table.Null && args[0].Kind == kList {
+			return alwaysNull(call), nil
+		}
+		return compute.bound(args[0], args...), nil
+	})
+}
+
+// lacking is the rule of a signature that DuckDB has and this engine does not.
+func lacking(feature string) typeRule {
+	return func(call Call, _ []table.Type) (Bound, error) {
+		return Bound{}, unsupported("%s with %s", call.Func.Name, feature)
+	}
 }
 
 // forKinds makes signatures for each of several kinds.

@@ -57,7 +57,8 @@ func (c *cursor) fraction() (micros int64) {
 }
 
 // clock reads hours:minutes[:seconds[.fraction]]. The text may end after a colon.
-func (c *cursor) clock() (micros int64, ok bool) {
+// Without seconds, nothing but a timestamp's zone may follow.
+func (c *cursor) clock(zoneMayFollow bool) (micros int64, ok bool) {
 	c.all(isSpace)
 	hours, ok := c.number(9)
 	if !ok || !c.eat(":") {
@@ -76,8 +77,9 @@ func (c *cursor) clock() (micros int64, ok bool) {
 		if micros += sixtieths() * table.MicrosPerSecond; c.eat(".") {
 			micros += c.fraction()
 		}
+		return micros, ok
 	}
-	return micros, ok
+	return micros, ok && (*c == "" || zoneMayFollow)
 }
 
 // offset reads a distance from UTC, as +hh, +hhmm, +hh:mm or +hh:mm:ss.
@@ -116,7 +118,7 @@ func parseMoment(text string) (m writtenMoment, ok bool) {
 		return m, false
 	}
 	rest = rest[1:]
-	if m.clock, ok = rest.clock(); !ok || m.clock > table.MicrosPerDay {
+	if m.clock, ok = rest.clock(true); !ok || m.clock > table.MicrosPerDay {
 		return m, false
 	}
 	switch {
@@ -157,11 +159,11 @@ func parseTimestamp(text string, zoned bool) (int64, error) {
 // parseTime ignores what follows the clock, and takes the time of a whole timestamp.
 func parseTime(text string) (int64, error) {
 	rest := cursor(text)
-	if micros, ok := rest.clock(); ok {
+	if micros, ok := rest.clock(false); ok {
 		return orCastError(micros, micros <= table.MicrosPerDay)
 	}
-	m, ok := parseMoment(text)
-	return orCastError(m.clock%table.MicrosPerDay, ok && finiteDate(m.days))
+	stamp, err := parseTimestamp(text, false)
+	return orCastError(floorMod(stamp, table.MicrosPerDay), err == nil && finiteStamp(stamp))
 }
 
 // parseInterval reads counts with their units, then a clock or "ago". A lone number is seconds.
@@ -196,7 +198,7 @@ func (c *cursor) intervalTerm(first bool) (table.Duration, error) {
 		return table.Duration{}, errCast
 	}
 	if c.eat(":") {
-		micros, ok := start.clock()
+		micros, ok := start.clock(false)
 		*c = "" // DuckDB reads nothing after a clock
 		return orCastError(table.Duration{Micros: sign * micros}, ok)
 	}
@@ -220,12 +222,15 @@ func (c *cursor) intervalTerm(first bool) (table.Duration, error) {
 // part is less than one unit, in the smaller units that DuckDB spills it into.
 func (u timeUnit) part(fraction float64) table.Duration {
 	months, spareMonths := math.Modf(fraction * float64(u.months))
-	if u.months >= 12 {
+	switch {
+	case u.months >= 12:
 		return table.Duration{Months: int32(months)}
+	case u.months > 1:
+		return table.Duration{Months: int32(months), Days: int32(math.Round(spareMonths * daysPerMonth))}
 	}
 	days, spareDays := math.Modf(fraction*float64(u.days) + spareMonths*daysPerMonth)
 	micros := math.Round(fraction*float64(u.micros) + spareDays*table.MicrosPerDay)
-	if u.micros == 1 || u.months > 1 {
+	if u.micros == 1 {
 		micros = 0
 	}
 	return table.Duration{Months: int32(months), Days: int32(days), Micros: int64(micros)}

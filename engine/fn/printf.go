@@ -32,7 +32,7 @@ type placeholder struct {
 	thousands        bool
 	width, precision int // the precision is -1 if not given
 	verb             string
-	unsigned         bool // negative numbers wrap round in other bases, as in C
+	cStyle           bool // from printf, where negative numbers wrap round in other bases
 }
 
 func formatting(parse func(format string) ([]placeholder, error)) signatures {
@@ -96,7 +96,7 @@ func printfPieces() func(string) ([]placeholder, error) {
 	return formatParser(`%(?:(\d{1,4})\$)?([-+ 0,]*)(\d{0,6})(?:\.(\d{1,3}))?l{0,2}([a-zA-Z])|%%?`, func(groups []string, p *placeholder) error {
 		has := func(flag string) bool { return strings.Contains(groups[2], flag) }
 		p.arg, p.width, p.precision = numberOr(groups[1], p.arg+1)-1, numberOr(groups[3], 0), numberOr(groups[4], -1)
-		p.verb, p.thousands, p.unsigned, p.align = strings.ReplaceAll(groups[5], "i", "d"), has(","), true, ">"
+		p.verb, p.thousands, p.cStyle, p.align = strings.ReplaceAll(groups[5], "i", "d"), has(","), true, ">"
 		switch {
 		case p.arg < 0:
 			return invalid("The values of printf are numbered from 1.")
@@ -149,7 +149,9 @@ func fillFormat(pieces []placeholder, values []*table.Column, row int) (string, 
 func (p placeholder) print(c *table.Column, row int) (string, error) {
 	verbIn := func(verbs string) bool { return strings.Contains(verbs, p.verb) } // no verb suits every type
 	switch kind := c.Type().Kind; {
-	case (kind == kText || kind == kBool) && verbIn("s"):
+	case !p.cStyle && (kind == kText || kind == kBool && p.verb == "") && (p.align == "=" || p.sign != ""):
+		return "", unsupported("a sign or leading zeros in the format of a text")
+	case kind == kText && verbIn("s"), kind == kBool && (p.verb == "" || p.verb == "s" && p.cStyle):
 		text := c.String(row)
 		if p.precision >= 0 {
 			text = leftChars(text, int64(p.precision))
@@ -180,7 +182,7 @@ func (p placeholder) printInteger(c *table.Column, row int) string {
 		value = big.NewInt(c.Ints()[row])
 	}
 	verb := cmp.Or(p.verb, "d")
-	if p.unsigned && verb != "d" && value.IsInt64() {
+	if p.cStyle && verb != "d" && value.IsInt64() {
 		value.SetUint64(uint64(value.Int64()))
 	}
 	return p.padNumber(fmt.Sprintf("%"+verb, value))
@@ -189,6 +191,8 @@ func (p placeholder) printInteger(c *table.Column, row int) string {
 func (p placeholder) printFloat(c *table.Column, row int) (string, error) {
 	value := c.Floats()[row]
 	switch {
+	case (math.IsNaN(value) || math.IsInf(value, 0)) && (p.align == "=" || p.verb != strings.ToLower(p.verb)):
+		return "", unsupported("this format of %s", c.String(row))
 	case math.IsNaN(value) || math.IsInf(value, 0), p.verb == "" && p.precision < 0:
 		return p.padNumber(c.String(row)), nil
 	case p.verb == "":

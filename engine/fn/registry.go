@@ -1,6 +1,7 @@
 package fn
 
 import (
+	_ "embed" // for duckFunctions
 	"fmt"
 	"slices"
 	"strings"
@@ -38,10 +39,10 @@ func scalarFuncs() []*Func {
 		section("NULLs and choices", conditionalFuncs()),
 		section("Numbers", roundingFuncs(), mathFuncs()),
 		section("Text", textFuncs(), formatFuncs()),
-		section("Patterns", patternFuncs()),
+		section("Patterns", likeFuncs(), regexpFuncs()),
 		section("Dates and times", dateFuncs(), dateTextFuncs(), intervalFuncs()),
 		section("Parts of dates and times", datePartFuncs()),
-		section("Lists and structs", listFuncs(), structFuncs()),
+		section("Lists and structs", listFuncs(), listAggregates(), structFuncs()),
 		section("Other functions", utilityFuncs()),
 	)
 }
@@ -65,6 +66,17 @@ func All() []*Func { return slices.Clone(registry().funcs) }
 
 // Names lists the names and aliases that can be called; operators are left out.
 func Names() []string { return slices.Clone(registry().names) }
+
+// duckFunctions names DuckDB's functions, one a line. A test keeps it current.
+//
+//go:embed duckdb_functions.txt
+var duckFunctions string
+
+// Lacks reports whether DuckDB has a function of this name and this engine does not.
+func Lacks(name string) bool {
+	_, has := Lookup(name)
+	return !has && slices.Contains(strings.Fields(duckFunctions), strings.ToLower(name))
+}
 
 // isOperator relies on operators being symbols or capitals.
 func (f *Func) isOperator() bool { return f.Name[0] < 'a' || f.Name[0] > 'z' }
@@ -91,7 +103,9 @@ func NoMatch(call Call) error {
 	return err.Hintf("Write it as %s, with a CAST if a value has the wrong type.", call.Func.Usage)
 }
 
-func typeInWords(t table.Type) string { return strings.Trim(t.String(), `"`) }
+func typeInWords(t table.Type) string {
+	return strings.ReplaceAll(t.String(), table.Null.Type().String(), "NULL")
+}
 
 func invalid(format string, args ...any) *diag.Error {
 	return diag.Invalidf(diag.Span{}, format, args...)

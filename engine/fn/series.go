@@ -50,6 +50,8 @@ func appendStampSeries(items []int64, start, stop int64, step table.Duration, in
 	parts := []int64{int64(step.Months), int64(step.Days), step.Micros}
 	length, fits := step.Length().Int64()
 	switch {
+	case step == table.Duration{}:
+		return items, nil
 	case !finiteStamp(start) || !finiteStamp(stop):
 		return nil, invalid("A series cannot start or stop at infinity.")
 	case slices.Min(parts) < 0 && slices.Max(parts) > 0:

@@ -86,6 +86,9 @@ type timeToken struct {
 
 func parseTimeFormat(format string) ([]timeToken, error) {
 	shorthands := strings.NewReplacer("%%", "%%", "%c", "%Y-%m-%d %H:%M:%S", "%x", "%Y-%m-%d", "%X", "%H:%M:%S", "%T", "%H:%M:%S", "%h", "%b")
+	if format == "" {
+		return nil, invalid("The format of a date cannot be empty.")
+	}
 	var tokens []timeToken
 	for rest := cursor(shorthands.Replace(format)); rest != ""; {
 		token := timeToken{before: rest.all(func(b byte) bool { return b != '%' })}
@@ -232,9 +235,6 @@ func (c *cursor) literal(text string) bool {
 
 func (token timeToken) scan(c *cursor) (int64, bool) {
 	if token.letter == 'z' {
-		if c.eat("Z") {
-			return 0, true
-		}
 		return c.offset()
 	}
 	if token.names != nil {
