@@ -52,6 +52,10 @@ linters:
     generated: strict
     presets:
       - std-error-handling
+    rules:
+      # kong takes one "set" tag for each variable.
+      - path: ^cmd/
+        text: 'duplicate struct tag "set"'
     paths:
       - node_modules
 

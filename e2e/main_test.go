@@ -4,6 +4,7 @@ package e2e
 import (
 	"bufio"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,15 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
+// watchSources has "go test" run these tests again after any change to the program.
+// Its cache knows only of files that a running test has looked at, and listing a folder counts.
+func watchSources() {
+	for _, dir := range []string{"../cells", "../cmd", "../engine", "../lessons", "../web"} {
+		_ = filepath.WalkDir(dir, func(string, fs.DirEntry, error) error { return nil })
+	}
+	_, _ = os.Stat("../go.mod")
+}
+
 // server is a running "notebook serve".
 type server struct {
 	URL     string // such as http://127.0.0.1:41234, with no slash at the end
@@ -44,6 +54,7 @@ type server struct {
 // startServer serves on a free loopback port until the test ends. Flags follow "serve".
 func startServer(t testing.TB, flags ...string) *server {
 	t.Helper()
+	watchSources()
 	command := exec.Command(program, append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
 	command.Dir = t.TempDir()
 	var stderr strings.Builder

@@ -230,7 +230,9 @@ func TestAnotherPageGoesToTheWorkerThatRanTheCell(t *testing.T) {
 	ended := occupy(ctx, t, pool, "wait")
 	ranIt := pidOf(t, pool, cells.Request{Source: "mine"})
 	stop()
-	<-ended
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
 	if next := pidOf(t, pool, cells.Request{Source: "another"}); next == ranIt {
 		t.Fatal("the test needs the other worker to be next in line")
 	}

@@ -54,7 +54,7 @@ func (c *checkCommand) print(findings grade.Findings) error {
 		return json.NewEncoder(os.Stdout).Encode(findings)
 	}
 	for _, failure := range findings.Failures {
-		fmt.Println(report.Printable(failure.String()))
+		fmt.Println(report.PrintableLines(failure.String()))
 	}
 	_, err := fmt.Printf("Checked %s, %s and %s: %s.\n", english.Plural(findings.Lessons, "lesson", ""),
 		english.Plural(findings.Cells, "cell", ""), english.Plural(findings.Assertions, "assertion", ""),

@@ -17,10 +17,12 @@ const description = `Learn window functions in a notebook that runs each query o
 
 Examples:
 
-  notebook                                     serve the lessons
-  notebook run query.sql --table t=data.csv    cross-check a query on your data
-  echo 'SELECT 42' | notebook run -            read SQL from standard input
-  notebook check                               test every cell of the course`
+  notebook                                    serve the lessons
+  notebook --addr 127.0.0.1:9000              serve them on another port
+  notebook --timeout 1m --memory 8GB          allow heavier cells
+  notebook run query.sql --table t=data.csv   cross-check a query on a file
+  echo 'SELECT 42' | notebook run -           read SQL from standard input
+  notebook check                              test every cell of the course`
 
 type commandLine struct {
 	Serve   serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`

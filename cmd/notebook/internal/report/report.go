@@ -133,6 +133,9 @@ func (p *Printer) printResult(source Source, result cells.Result) {
 	for _, note := range result.Notes {
 		p.remark(note.Text)
 	}
+	if result.Repro != "" {
+		p.remark(`With --format json, "repro" holds a short script that shows the difference.`)
+	}
 	for _, output := range outputs(result) {
 		if err := output.Error; err != nil {
 			p.complain(source, err.Place, output.Engine, err.Message, err.Hint)
