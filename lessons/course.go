@@ -6,7 +6,6 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
@@ -100,23 +99,6 @@ func (c *Course) Lesson(id string) *Lesson {
 		}
 	}
 	return nil
-}
-
-// Tables lists the tables of all lessons, each name once.
-func (c *Course) Tables() []*Table {
-	var all []*Table
-	for _, lesson := range c.Lessons() {
-		for _, table := range lesson.Tables() {
-			if !hasTable(all, table.Name) {
-				all = append(all, table)
-			}
-		}
-	}
-	return all
-}
-
-func hasTable(tables []*Table, name string) bool {
-	return slices.ContainsFunc(tables, func(t *Table) bool { return strings.EqualFold(t.Name, name) })
 }
 
 // Tables lists the lesson's tables in reading order.

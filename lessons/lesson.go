@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -147,7 +148,7 @@ func (p *lessonParser) addTable(paragraph *ast.Paragraph) bool {
 	switch {
 	case err != nil:
 		p.faultf(line, "The table %s cannot be read: %s.", target, cause(err))
-	case hasTable(p.lesson.Tables(), table.Name):
+	case slices.ContainsFunc(p.lesson.Tables(), func(t *Table) bool { return strings.EqualFold(t.Name, table.Name) }):
 		p.faultf(line, "Two tables are named %s.", table.Name)
 	default:
 		p.addBlock(Block{Table: table})

@@ -50,11 +50,13 @@ func (a *actor) run(ctx context.Context, request cells.Request) cells.Response {
 	case "crash":
 		panic("a kernel is broken")
 	case "hold": // in a single allocation, which RLIMIT_DATA would let through
-		block := make([]byte, amount*megabyte)
-		for i := 0; i < len(block); i += 4096 {
-			block[i] = 1
+		a.hold(amount)
+		time.Sleep(time.Hour)
+	case "grow": // by resident size, since the race detector multiplies what is allocated
+		self := process{usage: system.Process{Pid: int32(os.Getpid())}}
+		for goal := self.resident() + uint64(amount)*megabyte; self.resident() < goal; {
+			a.hold(5)
 		}
-		a.held = append(a.held, block)
 		time.Sleep(20 * sampleInterval)
 	case "print":
 		fmt.Println("a progress bar")
@@ -66,6 +68,14 @@ func (a *actor) run(ctx context.Context, request cells.Request) cells.Response {
 		return sampleResponse(6, 8, 1)
 	}
 	return cells.Response{Stdout: strconv.Itoa(os.Getpid())}
+}
+
+func (a *actor) hold(megabytes int) {
+	block := make([]byte, megabytes*megabyte)
+	for i := 0; i < len(block); i += 4096 {
+		block[i] = 1
+	}
+	a.held = append(a.held, block)
 }
 
 func newPool(t testing.TB, adjust func(*Config)) *Pool {
@@ -156,8 +166,8 @@ func TestBadCellIsEndedAndTheNextRuns(t *testing.T) {
 
 func TestLeftoversDoNotCountAgainstTheNextCell(t *testing.T) {
 	pool := newPool(t, func(c *Config) { c.Memory = 400 * megabyte })
-	first := pidOf(t, pool, cells.Request{Source: "hold 220"})
-	if second := pidOf(t, pool, cells.Request{Source: "hold 220"}); second == first {
+	first := pidOf(t, pool, cells.Request{Source: "grow 220"})
+	if second := pidOf(t, pool, cells.Request{Source: "grow 220"}); second == first {
 		t.Error("one worker held 440 MB under a cap of 400 MB")
 	}
 }
