@@ -84,9 +84,17 @@ func (e *Error) Coded(code string) *Error {
 // text, so their callers add the place. Other errors pass through.
 func At(at Span, err error) error {
 	if e, ok := errors.AsType[*Error](err); ok && e.Span == (Span{}) {
-		placed := *e
-		placed.Span = at
-		return &placed
+		return Move(at, err)
+	}
+	return err
+}
+
+// Move gives an *Error another place, for a fault whose own span lies in another text.
+func Move(to Span, err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		moved := *e
+		moved.Span = to
+		return &moved
 	}
 	return err
 }

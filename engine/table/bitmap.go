@@ -74,3 +74,27 @@ func (b Bitmap) slice(lo, hi int) Bitmap {
 	}
 	return part
 }
+
+// Rows lists the marked rows in order. It is never nil.
+func (b Bitmap) Rows() []int32 {
+	rows := make([]int32, 0, b.Count())
+	for i, word := range b {
+		for ; word != 0; word &= word - 1 {
+			rows = append(rows, int32(i<<6+bits.TrailingZeros64(word)))
+		}
+	}
+	return rows
+}
+
+// Not marks those of n rows that b does not.
+func (b Bitmap) Not(n int) Bitmap {
+	others := NewBitmap(n)
+	copy(others, b)
+	for i := range others {
+		others[i] = ^others[i]
+	}
+	if rest := n & 63; rest != 0 {
+		others[len(others)-1] &= 1<<rest - 1
+	}
+	return others
+}

@@ -1,12 +1,22 @@
 package table
 
 import (
-	"math"
 	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
-// MaxRows is the most rows that a column can have: rows are numbered in 32 bits.
-const MaxRows = math.MaxInt32
+// MaxRows is the most rows that a column can have: rows are numbered in 32 bits,
+// and two columns joined end to end must still fit.
+const MaxRows = 1_000_000_000
+
+// CheckRows refuses more than MaxRows.
+func CheckRows(rows int) error {
+	if rows > MaxRows {
+		return diag.Limitf(diag.Span{}, "This needs more than a billion rows, which is the most that the native engine holds.")
+	}
+	return nil
+}
 
 // Table is named columns of equal length.
 type Table struct {

@@ -23,6 +23,15 @@ func WideFromBig(v *big.Int) (Int128, bool) {
 	return Int128{Lo: lo.Uint64(), Hi: hi.Int64()}, hi.IsInt64()
 }
 
+// WideFromFloat is v without its fraction. It must fit.
+func WideFromFloat(v float64) Int128 {
+	if math.Abs(v) < 0x1p63 {
+		return Wide(int64(v))
+	}
+	hi := math.Floor(v / 0x1p64)
+	return Int128{Lo: uint64(v - hi*0x1p64), Hi: int64(hi)}
+}
+
 var powersOfTen = func() (powers [MaxDecimalWidth + 1]Int128) {
 	powers[0] = Wide(1)
 	for i := 1; i < len(powers); i++ {

@@ -1,0 +1,164 @@
+package bind
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/fn"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/syntax"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+func (s scope) aggregateCall(e *syntax.Call, f *fn.Func) *plan.Expr {
+	s.clause.permit(plan.HasAggregate, e.Span)
+	if e.Nulls != syntax.NoTreatment {
+		diag.Bail(diag.Invalidf(e.Span, "IGNORE NULLS and RESPECT NULLS need OVER.").Hintf("For an aggregate, use FILTER (WHERE x IS NOT NULL)."))
+	}
+	call := s.in(inAggregate).framedCall(e, f)
+	var contents plan.Contents
+	for _, arg := range call.Args {
+		contents |= arg.Contents
+	}
+	if contents&(plan.HasParam|plan.HasColumn) == plan.HasParam {
+		unsupported(e.Span, "an aggregate, inside a subquery, of only the outer query's columns")
+	}
+	for _, key := range call.Order {
+		if call.Distinct && !slices.ContainsFunc(call.Args, func(arg *plan.Expr) bool { return arg == key.Expr || uncast(arg) == key.Expr }) {
+			fail(e.Span, "With DISTINCT, %s can be ordered only by its own argument.", f.Name)
+		}
+	}
+	s.pinAggregate(call)
+	call.Out.Contents |= plan.HasAggregate
+	return s.addCall(&s.block.aggregate.Calls, call, "")
+}
+
+func uncast(e *plan.Expr) *plan.Expr {
+	if e.Op == plan.Apply && e.Name == "CAST" {
+		return e.Args[0]
+	}
+	return e
+}
+
+// framedCall binds what an aggregate call and a window call have in common.
+func (s scope) framedCall(e *syntax.Call, f *fn.Func) *plan.Call {
+	args := e.Args
+	if star, isStar := firstOr(args).(*syntax.Star); isStar && f.Name == "count" && len(args) == 1 && star.Table.Text == "" && !e.Distinct {
+		args = nil
+	}
+	if e.Within {
+		if len(e.OrderBy) != 1 || f.Name != "mode" && f.Name != "quantile_cont" && f.Name != "quantile_disc" {
+			unsupported(e.Span, "WITHIN GROUP on %s", f.Name)
+		}
+		args = append([]syntax.Expr{e.OrderBy[0].Expr}, args...)
+	}
+	bound, cast := s.settle(f, s.exprs(args), e.ArgNames, e.Span)
+	call := &plan.Call{
+		Out: newColumn(f.Name, bound.Result, e.Span), Func: f, Kernel: bound.Framed, Args: cast, Syntax: e,
+		Filter: s.optional(e.Filter, table.Boolean), Order: s.sortKeys(e.OrderBy, s.expr),
+		Distinct: e.Distinct, IgnoreNulls: e.Nulls == syntax.IgnoreNulls,
+	}
+	// Kernels tell that they are ordered by their own argument from its being the same column.
+	if len(call.Order) > 0 && len(cast) > 0 && cast[0].Type.Kind != table.Varchar && uncast(cast[0]) == call.Order[0].Expr {
+		call.Order[0].Expr = cast[0]
+	}
+	return call
+}
+
+func firstOr(args []syntax.Expr) syntax.Expr {
+	if len(args) == 0 {
+		return nil
+	}
+	return args[0]
+}
+
+// addCall adds a call to a list unless an equal one is there, and returns its column.
+func (s scope) addCall(calls *[]*plan.Call, call *plan.Call, window string) *plan.Expr {
+	key := fmt.Sprint(call.Func.Name, call.Distinct, call.IgnoreNulls, len(call.Args), " ", s.identify(call.Inputs()...), s.identifyOrder(call.Order), window)
+	if earlier, ok := s.block.calls[key]; ok {
+		return earlier
+	}
+	s.block.calls[key], *calls = call.Out, append(*calls, call)
+	return call.Out
+}
+
+func (b *binder) identifyOrder(keys []plan.SortKey) (key string) {
+	for _, k := range keys {
+		key += fmt.Sprint(b.identify(k.Expr), k.Desc, k.NullsFirst)
+	}
+	return key
+}
+
+// sortKeys writes out DuckDB's defaults: ascending, and NULLs last in either direction.
+func (s scope) sortKeys(items []syntax.OrderItem, bindKey func(syntax.Expr) *plan.Expr) (keys []plan.SortKey) {
+	for _, item := range items {
+		keys = append(keys, sortKey(bindKey(item.Expr), item))
+	}
+	return keys
+}
+
+func sortKey(e *plan.Expr, item syntax.OrderItem) plan.SortKey {
+	return plan.SortKey{Expr: e, Desc: item.Direction == syntax.Descending, NullsFirst: item.Nulls == syntax.NullsFirst}
+}
+
+// checkModifiers refuses the modifiers that a function does not take over a window.
+func checkModifiers(e *syntax.Call, f *fn.Func, over *syntax.Window) {
+	refuse := func(modifier, hint string) {
+		diag.Bail(diag.Invalidf(e.Span, "%s does not take %s.", f.Name, modifier).Hintf("%s", hint))
+	}
+	switch isWindow := f.Class == fn.Window; {
+	case isWindow && e.Filter != nil:
+		refuse("FILTER", "Only aggregates do. Remove the rows with WHERE, or put a CASE in the argument.")
+	case isWindow && e.Distinct:
+		refuse("DISTINCT", "Only aggregates do.")
+	case e.Nulls != syntax.NoTreatment && !f.Is(fn.SkipsNulls):
+		refuse("IGNORE NULLS or RESPECT NULLS", "Only lag, lead, first_value, last_value and nth_value do.")
+	case e.OrderBy != nil && f.Is(fn.NoArgOrder):
+		refuse("an ORDER BY among its arguments", "Put the ORDER BY inside OVER (…).")
+	case e.OrderBy != nil && f.Is(fn.IgnoresFrame) && over.Frame != nil && over.Frame.Exclude != syntax.ExcludeNoOthers:
+		refuse("EXCLUDE together with an ORDER BY among its arguments", "Remove one of the two.")
+	}
+}
+
+// overWindow names what some aggregates mean when OVER follows them.
+var overWindow = map[string]string{"first": "first_value", "last": "last_value"}
+
+func (s scope) windowCall(e *syntax.Call, f *fn.Func) *plan.Expr {
+	s.clause.permit(plan.HasWindow, e.Span)
+	if name, ok := overWindow[f.Name]; ok {
+		f = s.function(syntax.Name{Text: name})
+	}
+	over, inner := s.block.writeOut(e.Over), s.in(inWindow)
+	checkModifiers(e, f, over)
+	call := inner.framedCall(e, f)
+	spec := s.spec(inner.exprs(over.PartitionBy), s.sortKeys(over.OrderBy, inner.expr))
+	call.Over = over
+	if frame := inner.frame(over, spec); !f.Is(fn.IgnoresFrame) || call.Order != nil {
+		call.Frame = &frame
+	}
+	for _, input := range slices.Concat(call.Inputs(), spec.Partition, plan.KeyExprs(spec.Order)) {
+		if input != nil {
+			call.Out.Contents |= input.Contents & plan.HasAggregate
+		}
+	}
+	call.Out.Contents |= plan.HasWindow
+	s.pinWindowCall(call, spec)
+	window := fmt.Sprintf("over %p", spec)
+	if frame := call.Frame; frame != nil {
+		window += fmt.Sprint(frame.Unit, frame.Start.Kind, frame.End.Kind, frame.Exclude)
+	}
+	return s.addCall(&spec.Calls, call, window)
+}
+
+// spec finds or adds the select's window with these keys, so that its calls share one sort.
+func (s scope) spec(partition []*plan.Expr, order []plan.SortKey) *plan.Spec {
+	specs := &s.block.window.Specs
+	for _, spec := range *specs {
+		if slices.Equal(spec.Partition, partition) && slices.Equal(spec.Order, order) {
+			return spec
+		}
+	}
+	*specs = append(*specs, &plan.Spec{Partition: partition, Order: order})
+	return (*specs)[len(*specs)-1]
+}

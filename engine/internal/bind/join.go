@@ -1,0 +1,108 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/syntax"
+)
+
+func (f *fromClause) join(join *syntax.Join) (plan.Node, fields) {
+	leftNode, left := f.source(join.Left)
+	node := &plan.Join{Kind: join.Kind, Left: leftNode, Span: join.Span}
+	var right fields
+	if _, isTable := join.Right.(*syntax.TableRef); isTable {
+		node.Right, right = f.source(join.Right)
+	} else {
+		// Any other source may read the columns to its left.
+		around := f.setting
+		f.outer = &enclosing{scope: scope{binder: f.binder, setting: around, fields: left, clause: joinOn}}
+		node.Right, right = f.source(join.Right)
+		node.Params, node.Args, f.setting = f.outer.params, f.outer.args, around
+	}
+	if node.Params != nil && (join.Kind == syntax.RightJoin || join.Kind == syntax.FullJoin) {
+		unsupported(join.Right.Pos(), "a RIGHT or FULL JOIN to a subquery that reads other columns")
+	}
+	node.RightColumns = right.exprs()
+	for _, column := range right {
+		if column.table != "" && left.listed(column.table) != nil && left.find(column.table, column.name, join.Span) != nil {
+			diag.Bail(diag.Invalidf(join.Right.Pos(), "FROM has two tables named %s.", column.table).Hintf("Give each an alias of its own."))
+		}
+	}
+	using := join.Using
+	if join.Natural {
+		for _, column := range left.listed("") {
+			if right.find("", column.name, join.Span) != nil {
+				using = append(using, syntax.Name{Node: join.Node, Text: column.name})
+			}
+		}
+		if using == nil {
+			fail(join.Span, "A NATURAL JOIN needs a column name that both tables have.")
+		}
+	}
+	for _, name := range using {
+		left, right = f.merge(node, left, right, name)
+	}
+	both := slices.Concat(left, right)
+	if join.On != nil {
+		on := scope{binder: f.binder, setting: f.setting, fields: both, clause: joinOn}
+		node.Conditions = f.conjuncts(on.expr(join.On))
+	}
+	if join.Kind == syntax.SemiJoin || join.Kind == syntax.AntiJoin {
+		return node, left
+	}
+	return node, both
+}
+
+// merge joins on a column of USING, which then stands once, in the left one's place.
+func (f *fromClause) merge(node *plan.Join, left, right fields, name syntax.Name) (fields, fields) {
+	sides := [2]fields{slices.Clone(left), slices.Clone(right)}
+	var values [2]*plan.Expr
+	var places [2]int
+	for i, side := range sides {
+		if values[i] = side.find("", name.Text, name.Span); values[i] == nil {
+			fail(name.Span, "The %s side of this join has no column named %s.", [2]string{"left", "right"}[i], name.Text)
+		}
+		places[i] = slices.IndexFunc(side, func(c field) bool { return !c.merged && SameName(c.name, name.Text) })
+		side[places[i]].merged = true
+	}
+	node.Conditions = append(node.Conditions, f.operate("=", name.Span, values[:]...))
+	merged := field{name: left[places[0]].name, expr: values[0]}
+	if node.Kind == syntax.RightJoin {
+		merged.expr = values[1]
+	} else if node.Kind == syntax.FullJoin {
+		merged.expr = f.coalesce(values[:], name.Span)
+	}
+	return slices.Insert(sides[0], places[0], merged), sides[1]
+}
+
+// filtered applies the conditions of WHERE, each as early among the joins as it
+// can go, so that a comma join with an equality never makes every pair.
+func filtered(node plan.Node, conditions []*plan.Expr) plan.Node {
+	join, ok := node.(*plan.Join)
+	if ok && join.Kind != syntax.RightJoin && join.Kind != syntax.FullJoin {
+		pushed, isInner := *join, join.Kind == syntax.InnerJoin
+		var left, right, rest []*plan.Expr
+		for _, condition := range conditions {
+			switch side := join.SideOf(condition); {
+			case condition.Has(plan.HasVolatile):
+				rest = append(rest, condition)
+			case side == plan.LeftSide:
+				left = append(left, condition)
+			case isInner && side == plan.RightSide:
+				right = append(right, condition)
+			case isInner:
+				pushed.Conditions = append(slices.Clip(pushed.Conditions), condition)
+			default:
+				rest = append(rest, condition)
+			}
+		}
+		pushed.Left, pushed.Right = filtered(join.Left, left), filtered(join.Right, right)
+		node, conditions = &pushed, rest
+	}
+	if len(conditions) == 0 {
+		return node
+	}
+	return &plan.Filter{Input: node, Conditions: conditions}
+}

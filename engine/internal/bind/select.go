@@ -1,0 +1,163 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/syntax"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// Block is one SELECT.
+type Block struct {
+	Syntax *syntax.Select
+	Stages []Stage // the rows after each clause that it has
+
+	items       []*item
+	byAlias     map[string][]*item
+	from        fields
+	windows     []*syntax.Window
+	windowNames []string
+	isGrouped   bool
+	groupKeys   []*plan.Expr
+	groupTexts  []string
+	calls       map[string]*plan.Expr
+	uses        map[*plan.Expr]diag.Span // where each column is first read after grouping
+	aggregate   plan.Aggregate
+	window      plan.Window
+	unnest      plan.Unnest
+	openCalls   []openCall
+}
+
+// Stage is the rows after one clause.
+type Stage struct {
+	Clause string
+	Query  *plan.Query
+}
+
+// Specs lists the block's windows, the one that orders its rows first.
+func (blk *Block) Specs() []*plan.Spec { return blk.window.Specs }
+
+// Names lists the names of the block's outputs.
+func (blk *Block) Names() []string {
+	return mapped(blk.items, func(it *item) string { return it.name })
+}
+
+// IsDistinct reports whether further outputs could change which rows the block gives.
+func (blk *Block) IsDistinct() bool { return blk.Syntax.Distinct && blk.Syntax.DistinctOn == nil }
+
+// item is an output of a SELECT, after stars are expanded.
+type item struct {
+	name, alias string
+	text        string      // SQL for its value
+	syntax      syntax.Expr // nil if it came from a star
+	span        diag.Span
+	expr        *plan.Expr // nil until it is bound
+}
+
+func (blk *Block) noteUse(e *plan.Expr, at diag.Span) {
+	if _, ok := blk.uses[e]; !ok {
+		blk.uses[e] = at
+	}
+}
+
+// selectQuery binds a SELECT together with the ORDER BY and LIMIT that follow it.
+func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting) *plan.Query {
+	blk := &Block{Syntax: sel, byAlias: map[string][]*item{}, calls: map[string]*plan.Expr{}, uses: map[*plan.Expr]diag.Span{}}
+	var node plan.Node = oneRow()
+	if sel.From != nil {
+		node, blk.from = (&fromClause{scope: scope{binder: b, setting: in}}).source(sel.From)
+		blk.addStage("FROM", node, blk.from.listed(""))
+	}
+	if sel.Sets != nil {
+		unsupported(sel.Span, "ROLLUP, CUBE and GROUPING SETS")
+	}
+	s := scope{binder: b, setting: in, fields: blk.from, block: blk, clause: selectList}
+	blk.defineWindows(sel.Windows)
+	s.selectItems(sel.Items)
+	if sel.Where != nil {
+		node = filtered(node, b.conjuncts(s.in(where).expr(sel.Where)))
+		blk.addStage("WHERE", node, blk.from.listed(""))
+	}
+	s.groupBy(sel)
+	havingTest, qualifyTest := s.in(having).optional(sel.Having, table.Boolean), s.in(qualify).optional(sel.Qualify, table.Boolean)
+	if qualifyTest != nil && blk.window.Specs == nil {
+		diag.Bail(diag.Invalidf(sel.Qualify.Pos(), "QUALIFY filters on a window function, and this SELECT has none.").Hintf("Use WHERE instead."))
+	}
+	query := &plan.Query{Names: blk.Names(), Outputs: mapped(blk.items, func(it *item) *plan.Expr { return b.typed(it.expr) })}
+	ending := s.in(orderBy).ending(tail, query, sel)
+
+	visible := blk.from.listed("")
+	blk.isGrouped = sel.GroupBy != nil || sel.GroupByAll || blk.aggregate.Calls != nil || havingTest != nil
+	if blk.isGrouped {
+		blk.checkGrouped(slices.Concat(query.Outputs, ending.inputs(), blk.unnest.Lists, []*plan.Expr{havingTest, qualifyTest}))
+		blk.aggregate.Input, blk.aggregate.Keys = node, blk.groupKeys
+		node, visible = &blk.aggregate, s.groupedFields()
+		blk.addStage("GROUP BY", node, visible)
+	}
+	if havingTest != nil {
+		node = &plan.Filter{Input: node, Conditions: b.conjuncts(havingTest)}
+		blk.addStage("HAVING", node, visible)
+	}
+	if blk.window.Specs != nil {
+		s.pinWindows()
+		node, visible = blk.windowNode(node), slices.Concat(visible, s.windowFields())
+		blk.addStage("Windows", node, visible)
+	}
+	if qualifyTest != nil {
+		node = &plan.Filter{Input: node, Conditions: b.conjuncts(qualifyTest)}
+		blk.addStage("QUALIFY", node, visible)
+	}
+	if blk.unnest.Lists != nil {
+		blk.unnest.Input, node = node, &blk.unnest
+	}
+	if len(b.views) == 0 {
+		b.Selects = append(b.Selects, blk)
+	}
+	query.Node = ending.after(node)
+	return query
+}
+
+func oneRow() *plan.Values { return &plan.Values{Rows: [][]*plan.Expr{nil}} }
+
+func (blk *Block) addStage(clause string, node plan.Node, visible fields) {
+	names := mapped(visible, func(f field) string { return f.name })
+	blk.Stages = append(blk.Stages, Stage{clause, &plan.Query{Node: node, Names: names, Outputs: visible.exprs()}})
+}
+
+// nameOf names a value for a Stage: as the SELECT list does, or else by its text.
+func (blk *Block) nameOf(e *plan.Expr, text string) field {
+	for _, it := range blk.items {
+		if it.expr == e {
+			text = it.name
+		}
+	}
+	return field{name: text, expr: e}
+}
+
+func (s scope) callFields(calls []*plan.Call) fields {
+	return mapped(calls, func(call *plan.Call) field { return s.block.nameOf(call.Out, call.Syntax.Span.Text(s.Source)) })
+}
+
+func (s scope) groupedFields() (grouped fields) {
+	for i, key := range s.block.groupKeys {
+		grouped = append(grouped, s.block.nameOf(key, s.block.groupTexts[i]))
+	}
+	return append(grouped, s.callFields(s.block.aggregate.Calls)...)
+}
+
+func (s scope) windowFields() (windowed fields) {
+	for _, spec := range s.block.window.Specs {
+		windowed = append(windowed, s.callFields(spec.Calls)...)
+	}
+	return windowed
+}
+
+// windowNode puts first the window that says most about order, since rows come out in its order.
+func (blk *Block) windowNode(input plan.Node) plan.Node {
+	weight := func(spec *plan.Spec) int { return 2*min(len(spec.Order), 1) + min(len(spec.Partition), 1) }
+	slices.SortStableFunc(blk.window.Specs, func(a, b *plan.Spec) int { return weight(b) - weight(a) })
+	blk.window.Input = input
+	return &blk.window
+}

@@ -1,0 +1,315 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/internal/par"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// column gives the values of an expression over a relation, and keeps them there.
+func (e *env) column(rel *relation, expr *plan.Expr) *column {
+	if c, ok := rel.columns[expr]; ok {
+		return c
+	}
+	inputs, from := rel.inputsOf(expr)
+	c := &column{from: from, compute: func() (*table.Column, error) {
+		if rel.rows == 0 {
+			return table.Empty(expr.Type), nil
+		}
+		if expr.Op == plan.Const {
+			return expr.Value.Repeat(0, rel.rows), nil
+		}
+		parts, err := inBatches(e, rel.rows, inputs, from, expr.Has(plan.HasSubquery), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
+		if err != nil {
+			return nil, err
+		}
+		return table.Concat(parts...), nil
+	}}
+	// A relation may be shared by the runs of a subquery, whose parameters differ.
+	if rel.owner == nil || rel.owner == e || !expr.Has(plan.HasParam|plan.HasSubquery|plan.HasVolatile) {
+		rel.columns[expr] = c
+	}
+	return c
+}
+
+func (e *env) value(rel *relation, expr *plan.Expr) (*table.Column, error) {
+	if expr == nil {
+		return nil, nil
+	}
+	return e.column(rel, expr).get()
+}
+
+func (e *env) values(rel *relation, exprs []*plan.Expr) ([]*table.Column, error) {
+	return each(exprs, func(expr *plan.Expr) (*table.Column, error) { return e.value(rel, expr) })
+}
+
+// single computes an expression that reads no columns.
+func (e *env) single(expr *plan.Expr) (*table.Column, error) {
+	if expr != nil && expr.Op == plan.Const {
+		return expr.Value, nil
+	}
+	return e.value(newRelation(1), expr)
+}
+
+func each[T, U any](items []T, convert func(T) (U, error)) ([]U, error) {
+	out := make([]U, len(items))
+	for i, item := range items {
+		var err error
+		if out[i], err = convert(item); err != nil {
+			return nil, err
+		}
+	}
+	return out, nil
+}
+
+// inputsOf finds the largest parts of some expressions that the relation holds.
+func (r *relation) inputsOf(exprs ...*plan.Expr) (inputs []*plan.Expr, columns []*column) {
+	plan.Visit(exprs, func(part *plan.Expr) bool {
+		// A part that is not computed yet may be one that a CASE guards.
+		c, held := r.columns[part]
+		if held = held && part.Op != plan.Const && (part.Op == plan.Column || c.isSettled()); held {
+			inputs, columns = append(inputs, part), append(columns, c)
+		}
+		return !held
+	})
+	return inputs, columns
+}
+
+// isSettled reports whether reading the column evaluates no expression anew.
+func (c *column) isSettled() bool {
+	for c.value == nil && c.picks != nil {
+		c = c.from[0]
+	}
+	return c.value != nil
+}
+
+// inBatches runs work on all cores, over pieces of the rows that fit the cache.
+// Subqueries use the Run, so they take all the rows at once, on one goroutine.
+func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, hasSubquery bool, work func(b *batch, first int) (T, error)) ([]T, error) {
+	values, err := each(from, (*column).get)
+	if err != nil {
+		return nil, err
+	}
+	pieces := e.pool.Chunks(rows)
+	if hasSubquery && rows > 0 {
+		pieces = []par.Range{{Hi: rows}}
+	}
+	results := make([]T, len(pieces))
+	return results, e.pool.Try(pieces, func(i int, piece par.Range) (err error) {
+		b := &batch{env: e, rows: piece.Hi - piece.Lo, known: make(map[*plan.Expr]*table.Column, len(inputs))}
+		for j, input := range inputs {
+			b.known[input] = values[j].Slice(piece.Lo, piece.Hi)
+		}
+		results[i], err = work(b, piece.Lo)
+		return err
+	})
+}
+
+// batch is at least one row, with the values computed for them so far.
+type batch struct {
+	*env
+	rows   int
+	known  map[*plan.Expr]*table.Column
+	parent *batch  // if set, this batch is some of the parent's rows:
+	picks  []int32 // these
+}
+
+// only is the batch of some rows, in order.
+func (b *batch) only(rows []int32) *batch {
+	if len(rows) == b.rows {
+		return b
+	}
+	return &batch{env: b.env, rows: len(rows), known: map[*plan.Expr]*table.Column{}, parent: b, picks: rows}
+}
+
+func (b *batch) lookUp(expr *plan.Expr) *table.Column {
+	value := b.known[expr]
+	if value == nil && b.parent != nil {
+		if value = b.parent.lookUp(expr); value != nil {
+			value = value.Take(b.picks)
+			b.known[expr] = value
+		}
+	}
+	return value
+}
+
+func (b *batch) eval(expr *plan.Expr) (*table.Column, error) {
+	if expr.Op == plan.Const {
+		return expr.Value.Repeat(0, b.rows), nil
+	}
+	if value := b.lookUp(expr); value != nil {
+		return value, nil
+	}
+	value, err := b.compute(expr)
+	if err != nil {
+		return nil, diag.At(expr.Span, err)
+	}
+	b.known[expr] = value
+	return value, nil
+}
+
+func (b *batch) compute(expr *plan.Expr) (*table.Column, error) {
+	switch expr.Op {
+	case plan.Param:
+		e := b.env
+		for e.params[expr] == nil {
+			e = e.outer
+		}
+		return e.params[expr].Repeat(0, b.rows), nil
+	case plan.Case:
+		return b.branch(expr, len(expr.Args)/2, func(open *batch, i int) (taken table.Bitmap, value *plan.Expr, err error) {
+			holds, err := open.eval(expr.Args[2*i])
+			if err != nil {
+				return nil, nil, err
+			}
+			return trueRows(holds), expr.Args[2*i+1], nil
+		})
+	case plan.Coalesce:
+		return b.branch(expr, len(expr.Args)-1, func(open *batch, i int) (taken table.Bitmap, value *plan.Expr, err error) {
+			candidate, err := open.eval(expr.Args[i])
+			if err != nil {
+				return nil, nil, err
+			}
+			return candidate.Nulls().Not(open.rows), expr.Args[i], nil
+		})
+	default:
+	}
+	args, err := each(expr.Args, b.eval)
+	if err != nil {
+		return b.shortCircuit(expr, err)
+	}
+	if expr.Op == plan.Nested {
+		return b.subquery(expr, args)
+	}
+	return expr.Kernel(b.rows, args)
+}
+
+// shortCircuit tries a failed AND or OR again, with its right side computed only
+// where its left side leaves the answer open.
+func (b *batch) shortCircuit(expr *plan.Expr, failure error) (*table.Column, error) {
+	if expr.Name != "AND" && expr.Name != "OR" || len(expr.Args) != 2 || b.known[expr.Args[0]] == nil {
+		return nil, failure
+	}
+	left := b.known[expr.Args[0]]
+	open, sources := []int32{}, make([]int32, b.rows)
+	for row, value := range left.Bools() {
+		if sources[row] = -1; left.IsNull(row) || value == (expr.Name == "AND") {
+			sources[row], open = int32(len(open)), append(open, int32(row))
+		}
+	}
+	if len(open) == 0 {
+		return left, nil
+	}
+	if len(open) == b.rows {
+		return nil, failure
+	}
+	right, err := b.only(open).eval(expr.Args[1])
+	if err != nil {
+		return nil, err
+	}
+	return expr.Kernel(b.rows, []*table.Column{left, right.Take(sources)})
+}
+
+// branch gives each row the value of the first of some tests that takes it, or
+// else the expression's last argument. A value is computed only for its own rows.
+func (b *batch) branch(expr *plan.Expr, tests int, test func(open *batch, i int) (table.Bitmap, *plan.Expr, error)) (*table.Column, error) {
+	var (
+		parts   []*table.Column
+		total   int32
+		open    = b
+		rows    = table.Sequence[int32](b.rows) // of b, that open holds
+		sources = make([]int32, b.rows)
+	)
+	for i := 0; ; i++ {
+		taken, value := table.Bitmap(nil).Not(open.rows), expr.Args[len(expr.Args)-1]
+		if i < tests {
+			var err error
+			if taken, value, err = test(open, i); err != nil {
+				return nil, err
+			}
+		}
+		picks := taken.Rows()
+		if len(picks) == 0 {
+			continue
+		}
+		if len(picks) == b.rows {
+			return b.eval(value)
+		}
+		part, step := value.Value, int32(0)
+		if part == nil {
+			var err error
+			if part, err = open.only(picks).eval(value); err != nil {
+				return nil, err
+			}
+			step = 1
+		}
+		for n, pick := range picks {
+			sources[rows[pick]] = total + int32(n)*step
+		}
+		if parts, total = append(parts, part), total+int32(part.Len()); len(picks) == open.rows {
+			return table.Concat(parts...).Take(sources), nil
+		}
+		rest := taken.Not(open.rows).Rows()
+		open, rows = open.only(rest), pick(rows, rest)
+	}
+}
+
+// pick is some of the rows.
+func pick(rows, picks []int32) []int32 {
+	picked := make([]int32, len(picks))
+	for i, at := range picks {
+		picked[i] = rows[at]
+	}
+	return picked
+}
+
+// trueRows marks the rows that are neither false nor NULL.
+func trueRows(conditions *table.Column) table.Bitmap {
+	values, nulls := conditions.Bools(), conditions.Nulls()
+	marks := table.NewBitmap(len(values))
+	for i := range marks {
+		var word uint64
+		for bit, value := range values[i*64 : min(i*64+64, len(values))] {
+			var one uint64
+			if value {
+				one = 1
+			}
+			word |= one << (bit & 63)
+		}
+		if marks[i] = word; nulls != nil {
+			marks[i] &^= nulls[i]
+		}
+	}
+	return marks
+}
+
+// matching lists the rows that meet every condition.
+func (e *env) matching(rel *relation, conditions []*plan.Expr) ([]int32, error) {
+	inputs, from := rel.inputsOf(conditions...)
+	hasSubquery := slices.ContainsFunc(conditions, func(c *plan.Expr) bool { return c.Has(plan.HasSubquery) })
+	parts, err := inBatches(e, rel.rows, inputs, from, hasSubquery, func(b *batch, first int) (rows []int32, err error) {
+		for i, condition := range conditions {
+			holds, err := b.eval(condition)
+			if err != nil {
+				return nil, err
+			}
+			picks := trueRows(holds).Rows()
+			if len(picks) == 0 {
+				return nil, nil
+			}
+			if b = b.only(picks); i > 0 {
+				picks = pick(rows, picks)
+			}
+			rows = picks
+		}
+		shifted := make([]int32, len(rows))
+		for i, row := range rows {
+			shifted[i] = row + int32(first)
+		}
+		return shifted, nil
+	})
+	return slices.Concat(parts...), err
+}

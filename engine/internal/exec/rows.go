@@ -1,0 +1,181 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/internal/order"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/internal/window"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// This file has the operators that make, keep and order the rows of one input.
+
+func (e *env) writtenRows(node *plan.Values) (*relation, error) {
+	rel := newRelation(len(node.Rows))
+	for i, expr := range node.Columns {
+		values, err := each(node.Rows, func(row []*plan.Expr) (*table.Column, error) { return e.single(row[i]) })
+		if err != nil {
+			return nil, err
+		}
+		rel.columns[expr] = &column{value: table.Concat(values...)}
+	}
+	return rel, nil
+}
+
+func (e *env) filter(node *plan.Filter) (*relation, error) {
+	input, err := e.rowsOf(node.Input)
+	if err == nil && e != e.top {
+		input, err = e.narrow(node, input)
+	}
+	if err != nil {
+		return nil, err
+	}
+	rows, err := e.matching(input, node.Conditions)
+	if len(rows) == input.rows {
+		return input.extended(), err
+	}
+	return input.take(rows), err
+}
+
+// keys evaluates sort keys.
+func (e *env) keys(rel *relation, level order.Level, keys []plan.SortKey) ([]order.Key, error) {
+	return each(keys, func(key plan.SortKey) (order.Key, error) {
+		value, err := e.value(rel, key.Expr)
+		return order.Key{Column: value, Desc: key.Desc, NullsFirst: key.NullsFirst, Level: level}, err
+	})
+}
+
+// sorted orders a relation's rows by the keys of each level in turn.
+func (e *env) sorted(rel *relation, partition []*plan.Expr, peers, tieBreak []plan.SortKey) (order.Sorted, error) {
+	groups, err := e.values(rel, partition)
+	all := order.Keys(groups...)
+	for i, keys := range [][]plan.SortKey{peers, tieBreak} {
+		if err != nil {
+			break
+		}
+		var more []order.Key
+		more, err = e.keys(rel, order.Peer+order.Level(i), keys)
+		all = append(all, more...)
+	}
+	if err != nil {
+		return order.Sorted{}, err
+	}
+	return order.Sort(e.pool, rel.rows, all...), e.pool.Err()
+}
+
+// reordered is a relation in sorted order. It shares the columns if no row moves.
+func reordered(rel *relation, sorted order.Sorted) *relation {
+	if slices.IsSorted(sorted.Rows) {
+		return rel.extended()
+	}
+	return rel.take(sorted.Rows)
+}
+
+func (e *env) sort(node *plan.Sort, input *relation) (*relation, error) {
+	sorted, err := e.sorted(input, nil, node.Keys, node.TieBreak)
+	rel := reordered(input, sorted)
+	rel.runs = func() []int32 { return sorted.Starts(order.TieBreak) }
+	return rel, err
+}
+
+// kept is some rows of a relation, in their order, with its runs.
+func kept(input *relation, rows []int32) *relation {
+	rel := input.take(rows)
+	if input.runs == nil {
+		return rel
+	}
+	rel.runs = func() (starts []int32) {
+		edges, runEnd := input.runs(), int32(0)
+		for i, row := range rows {
+			if row >= runEnd {
+				starts, runEnd = append(starts, int32(i)), edges[window.RunAt(edges, int(row))+1]
+			}
+		}
+		return append(starts, int32(len(rows)))
+	}
+	return rel
+}
+
+func (e *env) distinct(node *plan.Distinct, input *relation) (*relation, error) {
+	groups, err := e.sorted(input, node.Keys, nil, nil)
+	return kept(input, groups.Firsts()), err
+}
+
+func (e *env) limit(node *plan.Limit, input *relation) (*relation, error) {
+	size := func(expr *plan.Expr, absent int) (int, error) {
+		value, err := e.single(expr)
+		if err != nil || value == nil || value.IsNull(0) {
+			return absent, err
+		}
+		if value.Ints()[0] < 0 {
+			return 0, diag.Invalidf(expr.Span, "LIMIT and OFFSET cannot be negative.")
+		}
+		return int(min(value.Ints()[0], int64(input.rows))), nil
+	}
+	offset, err := size(node.Offset, 0)
+	if err != nil {
+		return nil, err
+	}
+	count, err := size(node.Count, input.rows)
+	rows := make([]int32, min(count, input.rows-offset))
+	for i := range rows {
+		rows[i] = int32(offset + i)
+	}
+	return kept(input, rows), err
+}
+
+func (e *env) unnest(node *plan.Unnest, input *relation) (*relation, error) {
+	values, err := e.values(input, node.Lists)
+	if err != nil {
+		return nil, err
+	}
+	extentOf := func(list *table.Column, row int) table.Extent {
+		if list.IsNull(row) {
+			return table.Extent{}
+		}
+		return list.Lists().Extents[row]
+	}
+	counts, total := make([]int32, input.rows), 0
+	for row := range counts {
+		for _, list := range values {
+			extent := extentOf(list, row)
+			counts[row] = max(counts[row], extent.Hi-extent.Lo)
+		}
+		total += int(counts[row])
+	}
+	if err := table.CheckRows(total); err != nil {
+		return nil, diag.At(node.Columns[0].Span, err)
+	}
+	perItem := func(value func(row int, n int32) int32) *selection {
+		return &selection{compute: func() ([]int32, error) {
+			out := make([]int32, 0, total)
+			for row, count := range counts {
+				for n := range count {
+					out = append(out, value(row, n))
+				}
+			}
+			return out, nil
+		}}
+	}
+	rel := newRelation(total)
+	rel.add(input, perItem(func(row int, _ int32) int32 { return int32(row) }), false)
+	for i, list := range values {
+		items := &column{value: list.Lists().Items}
+		if input.rows != 1 || len(values) != 1 || items.value.Len() != total {
+			items = items.take(perItem(func(row int, n int32) int32 {
+				if extent := extentOf(list, row); n < extent.Hi-extent.Lo {
+					return extent.Lo + n
+				}
+				return -1
+			}))
+		}
+		rel.columns[node.Columns[i]] = items
+	}
+	if node.Ordinal != nil {
+		numbers := &column{value: table.New(node.Ordinal.Type, table.Sequence[int64](total+1), nil)}
+		rel.columns[node.Ordinal] = numbers.take(perItem(func(_ int, n int32) int32 { return n + 1 }))
+	}
+	return rel, nil
+}

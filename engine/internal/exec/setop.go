@@ -1,0 +1,113 @@
+package exec
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/internal/order"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+func (e *env) setOp(node *plan.SetOp) (*relation, error) {
+	sides, err := each([]*plan.Query{node.Left, node.Right}, e.outputs)
+	if err != nil {
+		return nil, err
+	}
+	leftRows := sides[0][0].Len()
+	if err := table.CheckRows(leftRows + sides[1][0].Len()); err != nil {
+		return nil, diag.At(node.Columns[0].Span, err)
+	}
+	both := make([]*table.Column, len(node.Columns))
+	for i := range both {
+		both[i] = table.Concat(sides[0][i], sides[1][i])
+	}
+	rel := relationOf(node.Columns, both)
+	if node.Op == "UNION" && node.All {
+		return rel, nil
+	}
+	sorted := order.Sort(e.pool, rel.rows, order.Keys(both...)...)
+	if node.Op == "UNION" {
+		return rel.take(sorted.Firsts()), nil
+	}
+	keep, edges := table.NewBitmap(rel.rows), sorted.Starts(order.Partition)
+	for run := range len(edges) - 1 {
+		rows, left := sorted.Rows[edges[run]:edges[run+1]], 0
+		for left < len(rows) && int(rows[left]) < leftRows {
+			left++
+		}
+		right := len(rows) - left
+		if !node.All {
+			left, right = min(left, 1), min(right, 1)
+		}
+		copies := min(left, right)
+		if node.Op == "EXCEPT" {
+			copies = left - copies
+		}
+		for _, row := range rows[:copies] {
+			keep.Set(int(row))
+		}
+	}
+	return rel.take(keep.Rows()), nil
+}
+
+func (e *env) recursive(node *plan.Recursive) (*relation, error) {
+	parts, seen, total := make([][]*table.Column, len(node.Columns)), map[string]bool{}, 0
+	step, err := e.outputs(node.Seed)
+	for err == nil {
+		if !node.All {
+			step = unseen(step, seen)
+		}
+		for i, value := range step {
+			parts[i] = append(parts[i], value)
+		}
+		if step[0].Len() == 0 {
+			return relationOf(node.Columns, concatEach(parts)), nil
+		}
+		total += step[0].Len()
+		if err = diag.At(node.Columns[0].Span, table.CheckRows(total)); err == nil {
+			err = e.pool.Err()
+		}
+		if err == nil {
+			inner := e.inner()
+			inner.done[node.Previous] = relationOf(node.Previous.Columns, step)
+			step, err = inner.outputs(node.Step)
+		}
+	}
+	return nil, err
+}
+
+// unseen keeps the rows that are new, and remembers them.
+func unseen(columns []*table.Column, seen map[string]bool) []*table.Column {
+	rows := []int32{}
+	var key []byte
+	for row := range columns[0].Len() {
+		if key = rowKey(key[:0], columns, row); !seen[string(key)] {
+			seen[string(key)], rows = true, append(rows, int32(row))
+		}
+	}
+	return (&table.Table{Columns: columns}).Take(rows).Columns
+}
+
+// rowKey appends bytes that two rows share exactly when their values are equal.
+func rowKey(key []byte, columns []*table.Column, row int) []byte {
+	for _, c := range columns {
+		start := len(key)
+		switch layout := c.Type().Layout(); {
+		case c.IsNull(row):
+			key = append(key, 0)
+			continue
+		case layout == table.FloatLayout && math.IsNaN(c.Floats()[row]):
+		case layout == table.FloatLayout:
+			key = binary.BigEndian.AppendUint64(key, math.Float64bits(c.Floats()[row]+0)) // adding 0 turns -0 into 0
+		case layout == table.IntervalLayout:
+			key = fmt.Append(key, c.Intervals()[row].Length())
+		default:
+			key = c.Append(key, row)
+		}
+		key = append(binary.BigEndian.AppendUint32(key, uint32(len(key)-start)), 1)
+	}
+	return key
+}

@@ -1,0 +1,159 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/fn"
+	"github.com/windownotebook/window-notebook/engine/internal/order"
+	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/internal/window"
+	"github.com/windownotebook/window-notebook/engine/syntax"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// WindowRun is the rows that one window saw, in its order.
+type WindowRun struct {
+	Spec   *plan.Spec
+	Layout *window.Layout
+
+	env    *env
+	input  *relation
+	sorted order.Sorted
+	rows   *relation // nil until the sort is needed
+	frames map[plan.Frame]*window.Frames
+}
+
+// CallRun is one call over a WindowRun.
+type CallRun struct {
+	*WindowRun
+	Call   *plan.Call
+	values *column
+}
+
+func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
+	var main *WindowRun
+	var rel *relation
+	for _, spec := range node.Specs {
+		w := &WindowRun{Spec: spec, env: e, input: input, frames: map[plan.Frame]*window.Frames{}}
+		if e == e.top {
+			e.windows[spec] = w
+		}
+		if main == nil || node.Fragile {
+			if err := w.Sort(); err != nil {
+				return nil, err
+			}
+			e.TiesRemain = e.TiesRemain || node.Fragile && spec.TieBreak != nil && slices.Contains(w.sorted.Breaks, order.Same)
+		}
+		if main == nil {
+			main, rel = w, w.rows.extended()
+		}
+		// Each window sorts the input itself, so that its ties fall in input order.
+		inMainOrder := &selection{compute: func() ([]int32, error) {
+			if err := w.Sort(); err != nil {
+				return nil, err
+			}
+			return pick(w.sorted.Positions(e.pool), main.sorted.Rows), nil
+		}}
+		for _, call := range spec.Calls {
+			run := &CallRun{WindowRun: w, Call: call}
+			run.values = &column{call: run, compute: run.compute}
+			if rel.columns[call.Out] = run.values; w != main {
+				rel.columns[call.Out] = run.values.take(inMainOrder)
+			}
+		}
+	}
+	return rel, nil
+}
+
+// Sort puts the rows in window order, if they are not yet.
+func (w *WindowRun) Sort() (err error) {
+	if w.rows != nil {
+		return nil
+	}
+	if w.sorted, err = w.env.sorted(w.input, w.Spec.Partition, w.Spec.Order, w.Spec.TieBreak); err != nil {
+		return err
+	}
+	w.rows, w.Layout = reordered(w.input, w.sorted), window.NewLayout(w.env.pool, w.sorted)
+	return nil
+}
+
+// Values gives an expression's values over the window's input, in window order.
+func (w *WindowRun) Values(expr *plan.Expr) (*table.Column, error) { return w.env.value(w.rows, expr) }
+
+// Result gives the call's values, in window order.
+func (c *CallRun) Result() (*table.Column, error) { return c.values.get() }
+
+// Input gives what the call's kernel reads.
+func (c *CallRun) Input() (*window.Input, error) {
+	in, err := c.unframed()
+	if err == nil && c.Call.Frame != nil {
+		in.Frames, err = c.framesOf(*c.Call.Frame)
+	}
+	return in, err
+}
+
+func (c *CallRun) unframed() (*window.Input, error) {
+	if err := c.Sort(); err != nil {
+		return nil, err
+	}
+	in, err := c.env.input(c.rows, c.Call)
+	if err != nil {
+		return nil, err
+	}
+	in.Layout = c.Layout
+	return in, nil
+}
+
+func (c *CallRun) compute() (*table.Column, error) {
+	if c.input.rows == 0 {
+		return table.Empty(c.Call.Out.Type), nil
+	}
+	if c.Call.Func.Class != fn.Aggregate || !c.Call.Frame.IsWholePartition() {
+		in, err := c.Input()
+		if err != nil {
+			return nil, err
+		}
+		return c.env.kernel(c.Call, in)
+	}
+	// One value per partition, as under GROUP BY.
+	in, err := c.unframed()
+	if err != nil {
+		return nil, err
+	}
+	in.Frames = window.Groups(c.Layout.Partitions.Edges())
+	perPartition, err := c.env.kernel(c.Call, in)
+	if err != nil {
+		return nil, err
+	}
+	return perPartition.Take(c.Layout.Partitions.Index()), nil
+}
+
+// framesOf finds the frames once for all the calls that share them.
+func (w *WindowRun) framesOf(frame plan.Frame) (*window.Frames, error) {
+	key := frame
+	key.Start.Span, key.End.Span = diag.Span{}, diag.Span{}
+	if frames, ok := w.frames[key]; ok {
+		return frames, nil
+	}
+	bounds, err := each([]plan.Bound{frame.Start, frame.End}, func(bound plan.Bound) (found window.Bound, err error) {
+		found = window.Bound{Kind: bound.Kind, Span: bound.Span}
+		if frame.Unit != syntax.Range && bound.Value != nil && bound.Value.Op == plan.Const {
+			found.Value = bound.Value.Value
+			return found, nil
+		}
+		if found.Key, err = w.Values(bound.Key); err == nil {
+			found.Value, err = w.Values(bound.Value)
+		}
+		return found, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	spec := window.Spec{Unit: frame.Unit, Start: bounds[0], End: bounds[1], Exclude: frame.Exclude, Desc: w.Spec.Order != nil && w.Spec.Order[0].Desc}
+	frames, err := w.Layout.Frames(w.env.pool, spec)
+	if err == nil {
+		w.frames[key] = frames
+	}
+	return frames, err
+}

@@ -1,0 +1,29 @@
+package engine
+
+import "github.com/windownotebook/window-notebook/engine/syntax"
+
+// Pinning is a statement with its open orders pinned.
+type Pinning struct {
+	Open      bool       // the statement leaves some order open, so ties could explain a difference
+	Obstacle  string     // if not empty, why some open order cannot be pinned, as a sentence
+	SQL       string     // the statement as typed, with tie-breaks spliced in, for the other engine
+	Statement *Statement // the same tie-breaks, for this one
+}
+
+// Pin breaks every tie that the statement leaves open by the remaining columns.
+// It never extends an order that defines peers, which would change rank and RANGE.
+func (s *Statement) Pin() Pinning { return s.pin(syntax.Ascending) }
+
+func (s *Statement) pin(direction syntax.Direction) Pinning {
+	pinned := *s
+	pinned.config.Pin = direction
+	if err := pinned.bind(); err != nil {
+		return Pinning{Open: true, Obstacle: err.Error()}
+	}
+	pins := pinned.facts.Pins
+	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: &pinned}
+}
+
+// TiesRemain reports, of the result of a pinned statement, whether rows that are alike in every column
+// left an order open that could still change the result.
+func (r *Result) TiesRemain() bool { return r.run != nil && r.run.TiesRemain }
