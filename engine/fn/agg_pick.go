@@ -35,7 +35,7 @@ func pickAggregates() []*Func {
 			Doc: "As arg_max, but the value may be NULL.", Example: runningExample("arg_max_null(x, id)"),
 		},
 		{
-			Name: "first", Traits: FollowsOrder | SkipsNulls, Usage: "first(value [ORDER BY …])", Bind: bindEnd(0, false),
+			Name: "first", Aliases: []string{"arbitrary"}, Traits: FollowsOrder | SkipsNulls, Usage: "first(value [ORDER BY …])", Bind: bindEnd(0, false),
 			Doc: "The value on the first row, even if it is NULL. With OVER it is first_value.", Example: runningExample("first(x)"),
 		},
 		{
@@ -139,10 +139,7 @@ func bindMode(call Call) (Bound, error) {
 		in = in.SkippingNulls()
 		precedence := func(row int) int64 { return int64(row) }
 		if in.Order != nil {
-			if in.Order[0].Column != in.Args[0] {
-				return nil, diag.Unsupportedf(diag.Span{}, "mode over a window with an ORDER BY on anything but its value")
-			}
-			positions := order.Sort(in.Pool, in.Rows, in.Order[0]).Positions(in.Pool)
+			positions := order.Sort(in.Pool, in.Rows, in.Order...).Positions(in.Pool)
 			precedence = func(row int) int64 { return int64(positions[row]) }
 		}
 		rows := make([]int32, in.Frames.Len())

@@ -12,18 +12,14 @@ import (
 )
 
 func (s scope) aggregateCall(e *syntax.Call, f *fn.Func) *plan.Expr {
-	s.clause.permit(plan.HasAggregate, e.Span)
 	if e.Nulls != syntax.NoTreatment {
 		diag.Bail(diag.Invalidf(e.Span, "IGNORE NULLS and RESPECT NULLS need OVER.").Hintf("For an aggregate, use FILTER (WHERE x IS NOT NULL)."))
 	}
+	if s.readsOnlyOuterColumns(e) {
+		return s.outer.capture(s.outer.scope.aggregateCall(e, f)) // as the standard has it, the outer query aggregates
+	}
+	s.clause.permit(plan.HasAggregate, e.Span)
 	call := s.in(inAggregate).framedCall(e, f)
-	var contents plan.Contents
-	for _, arg := range call.Args {
-		contents |= arg.Contents
-	}
-	if contents&(plan.HasParam|plan.HasColumn) == plan.HasParam {
-		unsupported(e.Span, "an aggregate, inside a subquery, of only the outer query's columns")
-	}
 	for _, key := range call.Order {
 		if call.Distinct && !slices.ContainsFunc(call.Args, func(arg *plan.Expr) bool { return arg == key.Expr || uncast(arg) == key.Expr }) {
 			fail(e.Span, "With DISTINCT, %s can be ordered only by its own argument.", f.Name)
@@ -32,6 +28,23 @@ func (s scope) aggregateCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 	s.pinAggregate(call)
 	call.Out.Contents |= plan.HasAggregate
 	return s.addCall(&s.block.aggregate.Calls, call, "")
+}
+
+func (s scope) readsOnlyOuterColumns(e *syntax.Call) bool {
+	outer, own := false, s.outer == nil
+	syntax.Walk(e, func(part syntax.Expr) bool {
+		switch part := part.(type) {
+		case *syntax.Column:
+			if !own {
+				here, _ := s.in(inAggregate).resolveHere(part)
+				outer, own = true, here != nil
+			}
+		case *syntax.Subquery, *syntax.Positional:
+			own = true
+		}
+		return !own
+	})
+	return outer && !own
 }
 
 func uncast(e *plan.Expr) *plan.Expr {
@@ -44,7 +57,7 @@ func uncast(e *plan.Expr) *plan.Expr {
 // framedCall binds what an aggregate call and a window call have in common.
 func (s scope) framedCall(e *syntax.Call, f *fn.Func) *plan.Call {
 	args := e.Args
-	if star, isStar := firstOr(args).(*syntax.Star); isStar && f.Name == "count" && len(args) == 1 && star.Table.Text == "" && !e.Distinct {
+	if star, isStar := firstOr(args).(*syntax.Star); isStar && len(args) == 1 && star.Table.Text == "" && !e.Distinct {
 		args = nil
 	}
 	if e.Within {
@@ -59,7 +72,7 @@ func (s scope) framedCall(e *syntax.Call, f *fn.Func) *plan.Call {
 		Filter: s.optional(e.Filter, table.Boolean), Order: s.sortKeys(e.OrderBy, s.expr),
 		Distinct: e.Distinct, IgnoreNulls: e.Nulls == syntax.IgnoreNulls,
 	}
-	// Kernels tell that they are ordered by their own argument from its being the same column.
+	// A quantile tells that it is ordered by its own argument from its being the same column.
 	if len(call.Order) > 0 && len(cast) > 0 && cast[0].Type.Kind != table.Varchar && uncast(cast[0]) == call.Order[0].Expr {
 		call.Order[0].Expr = cast[0]
 	}

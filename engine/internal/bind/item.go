@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -13,7 +14,10 @@ func (s scope) selectItems(written []syntax.SelectItem) {
 	blk := s.block
 	for _, w := range written {
 		if star, ok := w.Expr.(*syntax.Star); ok {
-			blk.items = append(blk.items, s.expandStar(star)...)
+			for _, it := range s.expandStar(star) {
+				it.name = cmp.Or(w.Alias.Text, it.name)
+				blk.items = append(blk.items, it)
+			}
 		} else {
 			blk.items = append(blk.items, s.newItem(w))
 		}

@@ -31,25 +31,19 @@ func countDistinct(in *Input) ([]int64, error) {
 }
 
 // FoldValues merges one state per distinct value of each frame. ofValue is given
-// the value's first row in the frame and how often it occurs there.
+// the value's first row in the frame, by the arguments' ORDER BY, and how often it occurs there.
 func FoldValues[S any](in *Input, ofValue func(first, count int) S, merge func(a, b S) S, emit func(frame int, state S)) error {
-	sorted := distinctValues(in)
-	valueOf, values := sorted.Ranks()
-	rowsOf, kept := make([][]int32, values), sorted.Rows[:0]
-	for _, row := range sorted.Rows {
-		if !in.Skip.Has(int(row)) {
-			kept = append(kept, row)
-			value := valueOf[row]
-			rowsOf[value] = kept[len(kept)-len(rowsOf[value])-1:]
-		}
-	}
-	leaves := 1 << bits.Len(uint(values))
+	sorted := order.Sort(in.Pool, in.Rows, append(order.Keys(in.Args...), in.Order...)...)
+	positions, values := sorted.Positions(in.Pool), NewLayout(in.Pool, sorted).Partitions
+	edges, valueAt := values.Edges(), values.Index()
+	leaves := 1 << bits.Len(uint(len(edges)))
 	return slide(in, func() slider {
-		tree, counts, isStale := make([]S, 2*leaves), make([]int32, values), make([]bool, values)
+		set, tree, counts, isStale := newRankSet(sorted), make([]S, 2*leaves), make([]int32, len(edges)), make([]bool, len(edges))
 		var stale []int32
 		return slider{
 			change: func(row int, delta int32) {
-				value := valueOf[row]
+				set.toggle(int(positions[row]), delta)
+				value := valueAt[positions[row]]
 				if counts[value] += delta; !isStale[value] {
 					isStale[value], stale = true, append(stale, value)
 				}
@@ -58,7 +52,7 @@ func FoldValues[S any](in *Input, ofValue func(first, count int) S, merge func(a
 				for _, value := range stale {
 					var state S
 					if counts[value] > 0 {
-						state = ofValue(firstIn(rowsOf[value], in.Frames.At(frame)), int(counts[value]))
+						state = ofValue(int(set.Row(set.Before(int(edges[value])))), int(counts[value]))
 					}
 					node := leaves + int(value)
 					for tree[node], isStale[value] = state, false; node > 1; node /= 2 {
@@ -70,16 +64,6 @@ func FoldValues[S any](in *Input, ofValue func(first, count int) S, merge func(a
 			},
 		}
 	})
-}
-
-// firstIn finds the first of some ascending rows that lies in the frame. One must.
-func firstIn(rows []int32, frame Frame) int {
-	for _, piece := range frame {
-		if i := firstAtLeast(rows, int32(piece.Lo)); i < len(rows) && int(rows[i]) < piece.Hi {
-			return int(rows[i])
-		}
-	}
-	return -1
 }
 
 // firstOccurrences lists the first row of each distinct value in a frame, in

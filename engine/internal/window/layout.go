@@ -4,6 +4,7 @@
 package window
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/windownotebook/window-notebook/engine/internal/order"
@@ -60,16 +61,7 @@ func newRuns(pool par.Pool, sorted order.Sorted, level order.Level) Runs {
 }
 
 // RunAt finds the run that holds a row.
-func RunAt(edges []int32, row int) int { return firstAtLeast(edges, int32(row)+1) - 1 }
-
-func firstAtLeast[T int32 | int64](sorted []T, target T) int {
-	lo, hi := 0, len(sorted)
-	for lo < hi {
-		if mid := int(uint(lo+hi) >> 1); sorted[mid] < target {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	return lo
+func RunAt(edges []int32, row int) int {
+	after, _ := slices.BinarySearch(edges, int32(row)+1)
+	return after - 1
 }

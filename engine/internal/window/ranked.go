@@ -21,14 +21,19 @@ func Ranked(in *Input, key order.Key, emit func(frame int, set *RankSet)) error 
 }
 
 func ranked(in *Input, sorted order.Sorted, emit func(frame int, set *RankSet)) error {
-	positions, words := sorted.Positions(in.Pool), in.Rows/64+1
+	positions := sorted.Positions(in.Pool)
 	return slide(in, func() slider {
-		set := &RankSet{rows: sorted.Rows, words: make([]uint64, words), counts: make([]int32, 1<<bits.Len(uint(words)))}
+		set := newRankSet(sorted)
 		return slider{
 			change: func(row int, delta int32) { set.toggle(int(positions[row]), delta) },
 			emit:   func(frame int) { emit(frame, set) },
 		}
 	})
+}
+
+func newRankSet(sorted order.Sorted) *RankSet {
+	words := len(sorted.Rows)/64 + 1
+	return &RankSet{rows: sorted.Rows, words: make([]uint64, words), counts: make([]int32, 1<<bits.Len(uint(words)))}
 }
 
 func (s *RankSet) toggle(position int, delta int32) {
