@@ -1,0 +1,46 @@
+package e2e
+
+import "testing"
+
+// The lesson that the tests work in, and its first three cells.
+const (
+	rankLesson = "/lessons/three-ways-to-rank"
+	firstCell  = ".cell:nth-of-type(1)"
+	secondCell = ".cell:nth-of-type(2)"
+	scratch    = ".cell:nth-of-type(3)"
+)
+
+func TestBrowser(t *testing.T) {
+	browser := startBrowser(t)
+	server := startServer(t, "--timeout", "10m")
+	for _, c := range []struct {
+		name string
+		test func(*tab)
+	}{
+		{"every lesson opens", everyLessonOpens},
+		{"three ways to rank", threeWaysToRank},
+		{"phone", phoneLayout},
+		{"missing page", missingPage},
+		{"edit and run", editAndRun},
+		{"engine choice", engineChoice},
+		{"reload and reset", reloadAndReset},
+		{"two tabs", twoTabs},
+		{"cells above", cellsAbove},
+		{"stop", stopARun},
+		{"late response", lateResponse},
+		{"server away", serverAway},
+		{"paging", paging},
+		{"scrolling together", scrollingTogether},
+		{"ranks switch", ranksSwitch},
+		{"errors", errorsHaveAPlace},
+		{"awkward values", awkwardValues},
+		{"highlighting", highlighting},
+		{"editor alignment", editorAlignment},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := newTab(t, browser, server.URL)
+			p.open(rankLesson)
+			c.test(p)
+		})
+	}
+}
