@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -118,6 +119,7 @@ func TestShellCommands(t *testing.T) {
 		{"ragged table", "run - --table t=ragged.csv", "FROM t", 2, "", "ragged.csv"},
 
 		{"table format", "run -", "SELECT '北京' AS city, 7 AS num, chr(27) AS esc", 0, "city | num | esc\n-----+-----+-----\n北京 |   7 | \\x1b\n1 row", ""},
+		{"no query", "run -", "-- only a comment", 0, "", "There is no query"},
 		{"verdict", "run -", "SELECT 1", 0, "\nsame: ", ""},
 		{"one engine", "run - --engine duckdb", "SELECT 1", 0, "\nsingle: ", ""},
 		{"csv format", "run - --format csv", `SELECT NULL AS a, '' AS b, 'x,"y"' AS c`, 0, "a,b,c\n,\"\",\"x,\"\"y\"\"\"\n", "same: "},
@@ -146,6 +148,19 @@ func TestShellCommands(t *testing.T) {
 					got.status, got.stdout, got.stderr, test.status, test.stdout, test.stderr)
 			}
 		})
+	}
+}
+
+func TestShellReadsATableFromAPipe(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no /dev/stdin")
+	}
+	dir := folderOf(t, map[string]string{"sum.sql": "SELECT sum(sales) AS total FROM t"})
+	if got := shell(t, dir, productsCSV, "run sum.sql --table t=/dev/stdin --format csv"); got.stdout != "total\n4500\n" {
+		t.Errorf("got %+v", got)
+	}
+	if got := shell(t, dir, "FROM t", "run - --table t=/dev/stdin"); got.status != 2 || !strings.Contains(got.stderr, "already holds the SQL") {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"hash/maphash"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -134,7 +135,7 @@ func (p *Pool) explain(err error) string {
 	switch {
 	case errors.Is(err, errTimeout):
 		return fmt.Sprintf("The cell ran for more than %v and was stopped. To allow longer, start notebook with --timeout %v.",
-			p.config.Timeout, 6*p.config.Timeout)
+			duration(p.config.Timeout), duration(6*p.config.Timeout))
 	case errors.Is(err, errMemory):
 		return fmt.Sprintf("The cell needed more than %s of memory and was stopped. To allow more, start notebook with --memory %s.",
 			size(p.config.Memory, " "), size(2*p.config.Memory, ""))
@@ -142,6 +143,9 @@ func (p *Pool) explain(err error) string {
 	p.config.Log.Error("a worker crashed", "error", err)
 	return "The cell crashed the process that ran it. Other cells are not affected; a smaller or simpler query may work."
 }
+
+// duration writes 1m0s as 1m.
+func duration(d time.Duration) string { return strings.Replace(d.String(), "m0s", "m", 1) }
 
 func size(bytes uint64, gap string) string {
 	value, prefix := humanize.ComputeSI(float64(bytes))

@@ -68,10 +68,10 @@ func readText(file *os.File, limit byteSize) (string, error) {
 	return strings.TrimPrefix(string(content), "\uFEFF"), nil
 }
 
-func readTableFlags(flags []string, memory byteSize) ([]cells.Table, error) {
+func (c *runCommand) readTables() ([]cells.Table, error) {
 	var tables []cells.Table
-	for _, flag := range flags {
-		table, err := readTableFlag(flag, memory)
+	for _, flag := range c.Tables {
+		table, err := c.readTable(flag)
 		if err == nil && slices.ContainsFunc(tables, sameName(table)) {
 			err = errors.New("that name is already taken by another --table")
 		}
@@ -83,8 +83,8 @@ func readTableFlags(flags []string, memory byteSize) ([]cells.Table, error) {
 	return tables, nil
 }
 
-// readTableFlag leaves an ordinary file to the worker. A pipe or standard input only this process can read.
-func readTableFlag(flag string, memory byteSize) (cells.Table, error) {
+// readTable leaves an ordinary file to the worker. A pipe or standard input only this process can read.
+func (c *runCommand) readTable(flag string) (cells.Table, error) {
 	name, path, _ := strings.Cut(flag, "=")
 	if name == "" || path == "" {
 		return cells.Table{}, errors.New("expected NAME=FILE, such as sales=sales.csv")
@@ -98,10 +98,14 @@ func readTableFlag(flag string, memory byteSize) (cells.Table, error) {
 	if err != nil {
 		return cells.Table{}, err
 	}
-	if stdin, _ := os.Stdin.Stat(); info.Mode().IsRegular() && !os.SameFile(info, stdin) {
+	stdin, _ := os.Stdin.Stat()
+	switch isStdin := os.SameFile(info, stdin); {
+	case isStdin && c.File == "-":
+		return cells.Table{}, errors.New("standard input already holds the SQL")
+	case info.Mode().IsRegular() && !isStdin:
 		return cells.Table{Name: name, Path: path}, nil
 	}
-	text, err := readText(file, memory/4) // the worker holds the request, its text and the table at once
+	text, err := readText(file, c.Limits.Memory/4) // the worker holds the request, its text and the table at once
 	return cells.Table{Name: name, CSV: text}, err
 }
 

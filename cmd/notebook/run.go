@@ -16,7 +16,7 @@ type runCommand struct {
 	Tables []string      `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
 	Engine cells.Engine  `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
 	Format report.Format `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
-	Limits limits        `embed:"" set:"timeout=1m" set:"memory=4GB"`
+	Limits limits        `embed:"" set:"timeout=2m" set:"memory=4GB"`
 }
 
 // Help is the longer text of "run --help".
@@ -35,7 +35,7 @@ func (c *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	tables, err := readTableFlags(c.Tables, c.Limits.Memory)
+	tables, err := c.readTables()
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,9 @@ func (p *Printer) Print(source Source, response cells.Response) {
 		p.collect(source, response)
 		return
 	}
+	if len(response.Changes) == 0 && len(response.Results) == 0 {
+		p.toStderr(fmt.Sprintf("%s:%d: There is no query here, so there is nothing to show.\n", Printable(source.File), source.Line))
+	}
 	for _, change := range response.Changes {
 		p.remark(change)
 	}
