@@ -115,6 +115,18 @@ func ranksSwitch(p *tab) {
 	p.check(heads, "2")
 }
 
+// DuckDB's sort is not stable on this many rows, so the engines number the tied ones differently.
+func tiesAreNoDisagreement(p *tab) {
+	p.run(scratch, "SELECT i, row_number() OVER (ORDER BY i % 7) AS n FROM range(5000) t(i)")
+	p.check(`$("`+scratch+` .verdict").dataset.verdict`, "ties")
+	p.check(`$$("`+scratch+` td.tie [data-glyph]").length > 0`, "true")
+	p.sees(scratch+" .differ", "")
+
+	p.do(chromedp.EmulateViewport(390, 844))
+	p.await(`$$("`+scratch+` th").length`, "3")
+	p.sees(scratch+" th small", "Native|DuckDB")
+}
+
 func errorsHaveAPlace(p *tab) {
 	p.run(scratch, "SELECT '漢字😀' AS a,\n\t'é' AS b, sale FROM products")
 	p.reads(scratch+" .fault.grave", "sales")

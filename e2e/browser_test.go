@@ -32,6 +32,7 @@ func TestBrowser(t *testing.T) {
 		{"paging", paging},
 		{"scrolling together", scrollingTogether},
 		{"ranks switch", ranksSwitch},
+		{"ties", tiesAreNoDisagreement},
 		{"errors", errorsHaveAPlace},
 		{"awkward values", awkwardValues},
 		{"highlighting", highlighting},

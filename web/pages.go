@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"net/http"
 	"slices"
-	"sync"
 
 	"github.com/go-chi/chi/v5"
 
@@ -25,14 +24,10 @@ func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	runs := make([]view.Run, len(lesson.Cells()))
-	var group sync.WaitGroup
-	for i, cell := range lesson.Cells() {
-		group.Go(func() {
-			runs[i] = view.Run{Source: cell.Source, Response: s.openingResponse(r.Context(), lesson, cell)}
-		})
+	var runs []view.Run
+	for _, cell := range lesson.Cells() {
+		runs = append(runs, view.Run{Source: cell.Source, Response: s.openingResponse(r.Context(), lesson, cell)})
 	}
-	group.Wait()
 	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, runs))
 }
 

@@ -66,7 +66,7 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	run := view.Run{Source: *body.Source, AllRanks: body.AllRanks, PageSize: body.Page.Size, Response: response}
+	run := view.Run{Source: *body.Source, AllRanks: body.AllRanks, PageSize: body.Page.Size, Timed: true, Response: response}
 	return writeHTML(w, r, http.StatusOK, view.Outcome(run))
 }
 

@@ -73,15 +73,21 @@ func (c column) at(line cells.Line) value {
 }
 
 // sideGrids gives a table for each engine that has rows.
-func sideGrids(result cells.Result) []grid {
+func sideGrids(result cells.Result, timed bool) []grid {
 	var grids []grid
 	for i, s := range sidesOf(result) {
 		columns := make([]column, len(s.Columns))
 		for index := range columns {
 			columns[index] = column{side: s, index: index}
 		}
+		if i > 0 && !rowsFace(result) {
+			result = withoutMarks(result)
+		}
 		g := newGrid(result, columns)
-		g.title, g.detail = s.Engine, count(s.RowCount, "row")+" in "+duration(s.ElapsedMS)
+		g.title, g.detail = s.Engine, count(s.RowCount, "row")
+		if timed {
+			g.detail += " in " + duration(s.ElapsedMS)
+		}
 		if i > 0 && result.LinedUp {
 			g.detail += ", lined up with the left"
 		}
@@ -90,10 +96,26 @@ func sideGrids(result cells.Result) []grid {
 	return grids
 }
 
+// rowsFace reports whether two engines' rows were matched, so that what is known of a native row holds for DuckDB's too.
+func rowsFace(result cells.Result) bool {
+	return result.Verdict != cells.Single && len(result.Native.Columns) == len(result.DuckDB.Columns)
+}
+
+func withoutMarks(result cells.Result) cells.Result {
+	result.Lines = slices.Clone(result.Lines)
+	for i, line := range result.Lines {
+		result.Lines[i] = cells.Line{Native: line.Native, DuckDB: line.DuckDB}
+	}
+	return result
+}
+
 // mergedGrid puts two engines in one table for a narrow screen. A column on which they agree shows once.
 func mergedGrid(result cells.Result) grid {
 	sides := sidesOf(result)
 	left, right := sides[0], sides[1]
+	if !rowsFace(result) {
+		result = withoutMarks(result)
+	}
 	var columns []column
 	for index := range max(len(left.Columns), len(right.Columns)) {
 		if agree(result, column{side: left, index: index}, column{side: right, index: index}) {

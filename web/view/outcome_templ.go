@@ -494,7 +494,7 @@ func result(run Run, index int) templ.Component {
 				}
 			}
 		}
-		if grids := sideGrids(r); len(grids) > 0 {
+		if grids := sideGrids(r, run.Timed); len(grids) > 0 {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()

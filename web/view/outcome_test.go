@@ -96,6 +96,16 @@ func TestMarksHaveAGlyphAndWords(t *testing.T) {
 	)
 }
 
+func TestRowsThatWereNotMatchedBorrowNoMarks(t *testing.T) {
+	grids := sideGrids(cells.Result{
+		Verdict: cells.Single, Native: output("Go", "a", "x"), DuckDB: output("Duck", "a", "y"),
+		Lines: []cells.Line{{TiesBelow: true, Marks: []cells.Mark{cells.Parted}}},
+	}, false)
+	if ours, theirs := grids[0].rows[0].values[0].classes(), grids[1].rows[0].values[0].classes(); ours == "" || theirs != "" {
+		t.Errorf("the native value has the classes %q, and DuckDB's %q", ours, theirs)
+	}
+}
+
 func TestOneEngineStillShowsWithTheOthersReason(t *testing.T) {
 	page := draw(t, "PIVOT t", cells.Result{
 		Verdict: cells.Single, LineCount: 1, Lines: []cells.Line{{Native: -1}},

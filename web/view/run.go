@@ -13,7 +13,8 @@ type Run struct {
 	cells.Response
 	Source   string
 	AllRanks bool
-	PageSize int // 0 means cells.DefaultPageSize
+	PageSize int  // 0 means cells.DefaultPageSize
+	Timed    bool // show the engines' times; those of a lesson's first, cold run would mislead
 }
 
 // sign is how a verdict or a mark shows. Colour never stands alone: a glyph and words go with it.

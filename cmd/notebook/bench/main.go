@@ -1,6 +1,6 @@
 // Bench times window queries on the native engine and on DuckDB, and checks that their answers agree.
 //
-//	go run ./cells/bench [-rows N] [-only NAME[,NAME]] [-runs N] [-queries FILE] [-cpuprofile FILE]
+//	go run ./cmd/notebook/bench [-rows N] [-only NAME[,NAME]] [-runs N] [-queries FILE] [-cpuprofile FILE]
 package main
 
 import (
