@@ -224,7 +224,7 @@ func (u timeUnit) part(fraction float64) table.Duration {
 	months, spareMonths := math.Modf(fraction * float64(u.months))
 	switch {
 	case u.months >= 12:
-		return table.Duration{Months: int32(months)}
+		return table.Duration{Months: int32(math.Round(months + spareMonths))}
 	case u.months > 1:
 		return table.Duration{Months: int32(months), Days: int32(math.Round(spareMonths * daysPerMonth))}
 	}
