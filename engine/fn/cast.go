@@ -94,7 +94,7 @@ func (c casting) impossible() (*table.Column, error) {
 	if c.try {
 		return table.Nulls(c.to, c.from.Len()), nil
 	}
-	return nil, invalid("A value of the type %s cannot be converted to %s.", c.from.Type(), c.to).Coded("conversion")
+	return nil, inconvertible(c.from.Type(), c.to)
 }
 
 // convert casts each value by f.
@@ -117,11 +117,6 @@ func orCastError[T any](value T, ok bool) (T, error) {
 	return value, nil
 }
 
-var textForms = map[table.Kind]string{
-	kBool: "true", kDate: "2024-01-31", kTime: "13:45:00", kStamp: "2024-01-31 13:45:00",
-	kStampTZ: "2024-01-31 13:45:00+02", kInterval: "2 days 3 hours", kList: "[1, 2]", table.Struct: "{a: 1}",
-}
-
 func (c casting) failure(row int) error {
 	if c.try {
 		return errNull
@@ -129,11 +124,7 @@ func (c casting) failure(row int) error {
 	if c.from.Type().Kind != kText {
 		return invalid("The value %s is out of range for %s.", c.from.String(row), c.to).Coded("conversion")
 	}
-	err := invalid("The text %s cannot be read as %s.", excerpt(c.from.String(row)), c.to).Coded("conversion")
-	if form, ok := textForms[c.to.Kind]; ok {
-		return err.Hintf("Write it like '%s', or use TRY_CAST to get NULL for such text.", form)
-	}
-	return err.Hintf("Use TRY_CAST to get NULL for such text.")
+	return unreadable(c.from.String(row), c.to)
 }
 
 func (c casting) parse() (*table.Column, error) {

@@ -113,8 +113,7 @@ func comparedAs(args []Arg, equality bool) (table.Type, error) {
 	for _, arg := range args[1:] {
 		merged, ok := merging{forced: equality, comparing: true}.args(common, arg)
 		if !ok || !CanCast(common.Type, merged) || !CanCast(arg.Type, merged) {
-			return merged, invalid("A value of the type %s cannot be compared with one of the type %s.", common.Type, arg.Type).
-				Coded("type-mismatch").Hintf("CAST one of them to the type of the other.")
+			return merged, incomparable(common.Type, arg.Type)
 		}
 		common = Arg{Type: merged}
 	}

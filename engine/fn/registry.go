@@ -75,37 +75,12 @@ var duckFunctions string
 // Lacks reports whether DuckDB has a function of this name and this engine does not.
 func Lacks(name string) bool {
 	_, has := Lookup(name)
-	return !has && slices.Contains(strings.Fields(duckFunctions), strings.ToLower(name))
+	name = strings.ToLower(name)
+	return !has && (slices.Contains(strings.Fields(duckFunctions), name) || name == "current_time" || name == "localtime")
 }
 
 // isOperator relies on operators being symbols or capitals.
 func (f *Func) isOperator() bool { return f.Name[0] < 'a' || f.Name[0] > 'z' }
-
-// NoMatch is the error for a call whose arguments are of the wrong number or types.
-func NoMatch(call Call) error {
-	types := make([]string, len(call.Args))
-	for i, arg := range call.Args {
-		types[i] = typeInWords(arg.Type)
-	}
-	subject, given := call.Func.Name, "no arguments"
-	if call.Func.isOperator() {
-		subject = "The operator " + subject
-	}
-	if last := len(types) - 1; last == 0 {
-		given = types[0]
-	} else if last > 0 {
-		given = strings.Join(types[:last], ", ") + " and " + types[last]
-	}
-	err := invalid("%s cannot be used with %s.", subject, given).Coded("no-matching-function")
-	if len(types) == 0 {
-		return err.Hintf("Write it as %s.", call.Func.Usage)
-	}
-	return err.Hintf("Write it as %s, with a CAST if a value has the wrong type.", call.Func.Usage)
-}
-
-func typeInWords(t table.Type) string {
-	return strings.ReplaceAll(t.String(), table.Null.Type().String(), "NULL")
-}
 
 func invalid(format string, args ...any) *diag.Error {
 	return diag.Invalidf(diag.Span{}, format, args...)

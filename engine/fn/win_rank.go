@@ -66,7 +66,7 @@ func ntile(in *window.Input) (*table.Column, error) {
 	counts, nulls := in.Args[0].Ints(), in.Args[0].Nulls()
 	for row, count := range counts {
 		if count < 1 && !nulls.Has(row) {
-			return nil, diag.Invalidf(diag.Span{}, "ntile needs at least one bucket, and was given %d.", count)
+			return nil, diag.Invalidf(diag.Span{}, "ntile needs at least one bucket, and was given %d.", count).Hintf("ntile(4) gives quartiles.")
 		}
 	}
 	s, err := window.Stand(in, window.NeedEnd)

@@ -14,6 +14,7 @@ const (
 
 // fail reports that the next token is not what the grammar needs.
 func (p *parser) fail(expected string) {
+	p.checkHabits()
 	p.stuck = true
 	t := p.peek()
 	if t.Kind != endToken {
@@ -24,6 +25,35 @@ func (p *parser) fail(expected string) {
 		at = p.tokens[p.at-1].Span
 	}
 	diag.Bail(diag.Invalidf(at, "Expected %s, but the statement ends here.", expected))
+}
+
+// habits are pieces of other dialects, by the tokens around the place where the parser stops.
+var habits = []struct{ before, at, message, hint string }{
+	{"", "SEPARATOR", "DuckDB's SQL has no SEPARATOR.", "Write string_agg(value, ', ')."},
+	{"", "RLIKE", "DuckDB's SQL has no RLIKE.", "Write regexp_matches(text, pattern)."},
+	{"", "REGEXP", "DuckDB's SQL has no REGEXP.", "Write regexp_matches(text, pattern)."},
+	{"KEEP", "(", "DuckDB's SQL has no KEEP.", "Write arg_min(value, key) or arg_max(value, key)."},
+	{"CROSS", "APPLY", "DuckDB's SQL has no CROSS APPLY.", "Write CROSS JOIN LATERAL (…)."},
+	{"OUTER", "APPLY", "DuckDB's SQL has no OUTER APPLY.", "Write LEFT JOIN LATERAL (…) ON true."},
+	{"(", "MAX", "A type's size cannot be MAX.", "Write VARCHAR alone, which has no limit."},
+	{"FROM", "[", "Square brackets make a list, not a name.", `Write the name bare, or in double quotes: "my table".`},
+	{"", "NOT =", "NOT cannot stand before =.", "Write <> or !=."},
+	{"", "WITH TIES", "DuckDB's SQL has no WITH TIES.", "Write QUALIFY rank() OVER (ORDER BY …) <= n."},
+}
+
+func (p *parser) checkHabits() {
+	for _, habit := range habits {
+		keys := strings.Fields(habit.at)
+		if p.at == 0 || !p.is(keys...) {
+			continue
+		}
+		at := p.peek().Span.To(p.ahead(len(keys) - 1).Span)
+		if previous := &p.tokens[p.at-1]; habit.before == "" {
+			invalid(at, habit.message, habit.hint)
+		} else if previous.key == habit.before {
+			invalid(previous.Span.To(at), habit.message, habit.hint)
+		}
+	}
 }
 
 // invalid reports a mistake that the parser recognises, and the way out.

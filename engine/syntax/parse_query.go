@@ -95,7 +95,15 @@ func (p *parser) ctes(recursive bool) []CTE {
 			checkRecursive(cte.Query)
 		}
 		return cte
-	}, func() bool { return p.queryAt(p.at) && !p.is("WITH") })
+	}, p.queryAfterCTEs)
+}
+
+// queryAfterCTEs reports whether a query follows a trailing comma. values(x) AS (…) is one more CTE.
+func (p *parser) queryAfterCTEs() bool {
+	if p.is("VALUES", "(") && p.token(p.ahead(1).partner+1).key == "AS" {
+		return false
+	}
+	return p.queryAt(p.at) && !p.is("WITH")
 }
 
 func checkRecursive(q *Query) {

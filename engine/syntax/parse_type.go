@@ -140,6 +140,9 @@ func (p *parser) itemType() TypeName {
 	}
 	if key == "TIME" || key == "TIMESTAMP" {
 		if p.accept("WITH", "TIME", "ZONE") {
+			if t.Params != nil {
+				invalid(p.from(first.Span.Start).Span, key+" WITH TIME ZONE takes no precision.", "Remove the number and its parentheses.")
+			}
 			t.Name += " WITH TIME ZONE"
 			t.spelling = t.Name
 		} else if p.accept("WITHOUT", "TIME", "ZONE") {

@@ -7,6 +7,7 @@ var frameUnits = map[string]FrameUnit{"ROWS": Rows, "RANGE": Range, "GROUPS": Gr
 var (
 	windowWords     = words("PARTITION ROWS RANGE GROUPS")
 	exclusionStarts = words("CURRENT GROUP TIES NO")
+	sparkClauses    = map[string]string{"SORT": "ORDER", "DISTRIBUTE": "PARTITION"}
 )
 
 func (t *token) isFrameUnit() bool {
@@ -18,7 +19,7 @@ func (t *token) isFrameUnit() bool {
 func (p *parser) over(function Name) *Window {
 	keyword := p.tokens[p.at-1].Span
 	if p.inWindow {
-		diag.Bail(diag.Invalidf(function.Span, "A window function cannot be used inside the definition of a window.").
+		diag.Bail(diag.Invalidf(function.Span, "A window function cannot be used inside the definition of a window.").Coded("nested-window").
 			Hintf("Compute %s in a subquery or a WITH clause first, and use its column here.", shorten(function.Text)))
 	}
 	if p.is("(") {
@@ -96,6 +97,14 @@ func (p *parser) checkWindowEnd() {
 		invalid(t.Span, "A window has no GROUP BY.", "Write PARTITION BY.")
 	case "WHERE":
 		invalid(t.Span, "A window has no WHERE.", "Put FILTER (WHERE …) before OVER.")
+	case "LIMIT":
+		invalid(t.Span, "A window has no LIMIT.", "To look at a few rows, write a frame: ROWS 2 PRECEDING. To keep the top rows, write QUALIFY row_number() OVER (…) <= 3.")
+	case "ASC", "DESC":
+		invalid(t.Span, t.key+" belongs straight after a key of ORDER BY.", "Write PARTITION BY a ORDER BY b "+t.key+".")
+	case "BY":
+		if previous := &p.tokens[p.at-1]; sparkClauses[previous.key] != "" {
+			invalid(previous.Span.To(t.Span), "A window has no "+previous.key+" BY.", "Write "+sparkClauses[previous.key]+" BY.")
+		}
 	case "EXCLUDE":
 		invalid(t.Span, "EXCLUDE needs a frame before it.", "Write ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW EXCLUDE ….")
 	}
@@ -152,6 +161,10 @@ func (p *parser) bound() Bound {
 	if p.accept("UNBOUNDED", "FOLLOWING") {
 		return Bound{Node: p.from(start), Kind: UnboundedFollowing}
 	}
+	if p.peek().Kind == NumberToken && p.ahead(1).key == "AND" {
+		p.next()
+		p.failBound()
+	}
 	b := Bound{Kind: Preceding, Offset: p.expression()}
 	if p.accept("FOLLOWING") {
 		b.Kind = Following
@@ -165,7 +178,10 @@ func (p *parser) bound() Bound {
 func (p *parser) failBound() {
 	previous, t := &p.tokens[p.at-1], p.peek()
 	if previous.key == "CURRENT" {
-		p.fail("ROW after CURRENT")
+		invalid(previous.Span, "CURRENT must be followed by ROW.", "Write CURRENT ROW, under RANGE and GROUPS too.")
+	}
+	if t.key == "AND" || t.key == ")" && previous.Kind == NumberToken {
+		invalid(previous.Span, "This end of the frame has no direction.", "Write PRECEDING after it to look back, or FOLLOWING to look ahead.")
 	}
 	if previous.Kind == NumberToken && t.isUnit() {
 		invalid(previous.Span.To(t.Span), "A length of time is written with INTERVAL.", "Write INTERVAL "+shorten(p.text(previous))+" "+t.key+".")

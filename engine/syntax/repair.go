@@ -71,8 +71,10 @@ func (p *parser) repairs() []repair {
 		return repairs
 	case t.key == "(" && p.tokens[p.at-1].key == ")" && !p.queryAt(p.at+1):
 		insert(p.at, "OVER")
-	case t.key == "," && !p.ahead(1).isName():
+	case t.key == "," && (!p.ahead(1).isName() || p.tokens[p.at-1].key == ","):
 		replace("Remove this comma.")
+	case p.tokens[p.at-1].key == "IS" && (t.Kind == NumberToken || t.Kind == StringToken):
+		repairs = append(repairs, repair{p.at - 1, 1, []token{t.as("=")}, "To compare with a value, write = in place of IS."})
 	case t.isName() && isKeyword(t.key):
 		insert(p.at, "AS")
 	}

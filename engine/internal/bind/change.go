@@ -56,7 +56,8 @@ func Insert(config Config, insert *syntax.Insert) (_ *plan.Query, _ Facts, err e
 	}
 	checkWidth := func(given int) {
 		if given != len(places) {
-			fail(insert.Query.Span, "Each row needs %s for %s, and has %d.", plural(len(places), "value"), target.Name, given)
+			diag.Bail(diag.Invalidf(insert.Query.Span, "Each row needs %s for %s, and has %d.", plural(len(places), "value"), target.Name, given).
+				Hintf("Give one for each column, or list the columns to fill: INSERT INTO t (a, b) …."))
 		}
 	}
 	fit := func(place int, value *plan.Expr) *plan.Expr {

@@ -31,7 +31,7 @@ var (
 	where      = &clause{
 		name:        "WHERE",
 		noWindow:    advice{"window-in-where", "WHERE picks the rows before any window is computed.", useQualify},
-		noAggregate: advice{"aggregate-in-where", "WHERE picks the rows before they are grouped.", "Filter the groups with HAVING instead."},
+		noAggregate: advice{"aggregate-in-where", "WHERE picks the rows before they are grouped.", "Filter the groups with HAVING, or compare each row with a subquery: x > (SELECT avg(x) FROM …)."},
 	}
 	having = &clause{
 		name: "HAVING", allows: plan.HasAggregate, afterGrouping: true,
@@ -47,7 +47,7 @@ var (
 		noWindow: advice{"nested-window", "All the windows of one SELECT are computed at the same step, so none can read another.", useOuter},
 	}
 	inAggregate = &clause{
-		name:        "another aggregate",
+		name:        "an aggregate's arguments",
 		noWindow:    advice{"window-in-aggregate", "Aggregates are computed before windows.", useOuter},
 		noAggregate: advice{"nested-aggregate", "", "To aggregate the groups' values, add OVER () to the outer call, or use a subquery."},
 	}

@@ -27,7 +27,7 @@ func (s scope) expr(e syntax.Expr) *plan.Expr {
 	case *syntax.Subquery:
 		return s.subquery(e)
 	}
-	fail(e.Pos(), "* can stand only by itself in a SELECT list, or in count(*).")
+	diag.Bail(diag.Invalidf(e.Pos(), "* can stand only by itself in a SELECT list, or in count(*).").Hintf("Name the columns here."))
 	return nil
 }
 
@@ -89,11 +89,8 @@ func (s scope) caseExpr(e *syntax.Case) *plan.Expr {
 
 func (b *binder) function(name syntax.Name) *fn.Func {
 	f, ok := fn.Lookup(name.Text)
-	if !ok && fn.Lacks(name.Text) {
-		unsupported(name.Span, "the function %s", name.Text)
-	}
 	if !ok {
-		diag.Bail(diag.Invalidf(name.Span, "There is no function named %s.", name.Text).Coded("unknown-function").Suggest(name.Text, fn.Names()))
+		diag.Bail(diag.At(name.Span, fn.Unknown(name.Text)))
 	}
 	return f
 }
@@ -103,10 +100,11 @@ func (s scope) call(e *syntax.Call) *plan.Expr {
 		return s.unnest(e)
 	}
 	f := s.function(e.Name)
+	s.checkHabits(e, f)
 	switch {
 	case f.Class == fn.Scalar && (e.Over != nil || e.Filter != nil || e.Distinct || e.OrderBy != nil || e.Nulls != syntax.NoTreatment):
 		diag.Bail(diag.Invalidf(e.Span, "%s works on one row at a time, so it takes no OVER, FILTER, DISTINCT or ORDER BY.", f.Name).
-			Coded("not-a-window-function").Hintf("Put the window on an aggregate inside it, as in %s(sum(x) OVER (…)).", f.Name))
+			Coded("not-a-window-function").Hintf("OVER belongs straight after an aggregate or a window function, as in %s(max(x) OVER (…)).", f.Name))
 	case e.Over != nil:
 		return s.windowCall(e, f)
 	case f.Class == fn.Window:
@@ -179,7 +177,8 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 		}
 	}
 	if len(query.Outputs) != 1 {
-		fail(e.Query.Span, "This subquery stands for one value, but it has %d columns.", len(query.Outputs))
+		diag.Bail(diag.Invalidf(e.Query.Span, "This subquery stands for one value, but it has %d columns.", len(query.Outputs)).
+			Hintf("Select one column, or compare several at once: (a, b) IN (SELECT a, b …)."))
 	}
 	value := s.typed(query.Outputs[0])
 	if left == nil {

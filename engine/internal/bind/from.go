@@ -84,6 +84,9 @@ func (b *binder) relation(name syntax.Name, ctes *cte) Relation {
 	if len(known) > 0 && len(known) <= mostListed {
 		err = err.Hintf("The tables are %s.", strings.Join(known, ", "))
 	}
+	if SameName(name.Text, "dual") {
+		err = err.Hintf("A SELECT needs no table: leave out FROM.")
+	}
 	diag.Bail(err.Suggest(name.Text, known))
 	return Relation{}
 }

@@ -40,8 +40,7 @@ func (blk *Block) checkGrouped(exprs []*plan.Expr) {
 			return false
 		}
 		if e.Op == plan.Column && !e.Has(restricted) {
-			diag.Bail(diag.Invalidf(blk.uses[e], "The rows are grouped, and %s can have several values in one group.", e.Name).Coded("ungrouped-column").
-				Hintf("Add it to GROUP BY, wrap it in an aggregate such as sum or max, or keep every row by giving the aggregate an OVER (…)."))
+			diag.Bail(blk.ungrouped(e.Name, blk.uses[e], reads(windowInputs, e) && !reads(exprs, e)))
 		}
 		return true
 	})

@@ -86,7 +86,8 @@ func itemAt(e syntax.Expr, outputs int, clauseName string) (int, bool) {
 	}
 	position, err := strconv.Atoi(literal.Text)
 	if err == nil && (position < 1 || position > outputs) {
-		fail(e.Pos(), "%s %d names a column by its place, but the result has %s.", clauseName, position, plural(outputs, "column"))
+		diag.Bail(diag.Invalidf(e.Pos(), "%s %d names a column by its place, but the result has %s.", clauseName, position, plural(outputs, "column")).
+			Hintf("Count the SELECT list from 1, or write the column's name."))
 	}
 	return position - 1, err == nil
 }

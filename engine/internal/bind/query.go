@@ -149,7 +149,8 @@ func (b *binder) setOp(op *syntax.SetOp, in setting) *plan.Query {
 
 func checkWidths(op *syntax.SetOp, left, right *plan.Query) {
 	if len(left.Outputs) != len(right.Outputs) {
-		fail(op.Right.Pos(), "Both sides of %s need the same number of columns: the first has %d and this one has %d.", op.Op, len(left.Outputs), len(right.Outputs))
+		diag.Bail(diag.Invalidf(op.Right.Pos(), "Both sides of %s need the same number of columns: the first has %d and this one has %d.", op.Op, len(left.Outputs), len(right.Outputs)).
+			Hintf("Select the same columns in the same order; NULL can stand for a missing one."))
 	}
 }
 

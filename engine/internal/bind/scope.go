@@ -177,9 +177,12 @@ func (s scope) unknownColumn(ref *syntax.Column) error {
 		}
 	}
 	if tableName != "" && len(names) == 0 {
-		return diag.Invalidf(ref.Span, "There is no table named %s in FROM.", tableName).Coded("unknown-table").Suggest(tableName, tables)
+		return notInFrom(tableName, tables, ref.Span)
 	}
 	err := diag.Invalidf(ref.Span, "There is no column named %s.", name.Text).Coded("unknown-column")
+	if hint := notAColumn(name); hint != "" && tableName == "" {
+		return err.Hintf("%s", hint)
+	}
 	const mostListed = 12
 	switch {
 	case name.Quoted && tableName == "":
@@ -187,7 +190,7 @@ func (s scope) unknownColumn(ref *syntax.Column) error {
 	case len(names) == 0:
 		err = err.Hintf("Name a table with FROM.")
 	case len(names) <= mostListed:
-		err = err.Hintf("The columns are %s.", strings.Join(names, ", "))
+		err = err.Hintf("The columns are %s. Text goes in single quotes.", strings.Join(names, ", "))
 	}
 	if s.block != nil {
 		for _, it := range s.block.items {
