@@ -78,10 +78,10 @@ var unfolded = []string{"range", "generate_series", "repeat", "lpad", "rpad"}
 // fold computes a call of constants now. One that fails is left to fail when,
 // and if, it is reached.
 func (b *binder) fold(e *plan.Expr) *plan.Expr {
-	if slices.Contains(unfolded, e.Name) || slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return arg.Op != plan.Const }) {
+	if slices.Contains(unfolded, e.Name) || !allConstant(e.Args) {
 		return b.share(e, "")
 	}
-	value, err := e.Kernel(1, mapped(e.Args, func(arg *plan.Expr) *table.Column { return arg.Value }))
+	value, err := e.Kernel(1, valuesOf(e.Args))
 	if err != nil {
 		return b.share(e, "")
 	}
@@ -128,7 +128,22 @@ func (b *binder) apply(f *fn.Func, args []*plan.Expr, names []string, at diag.Sp
 		b.Volatile, e.Contents = f.Name, plan.HasVolatile
 		return b.share(e, b.unique())
 	}
+	if f.Name == "IN" && len(args) > longList && args[0].Type.Fields == nil && allConstant(args[1:]) {
+		set := table.Concat(valuesOf(args[1:])...)
+		return b.share(&plan.Expr{Op: plan.Among, Name: f.Name, Type: e.Type, Span: at, Args: args[:1], Set: set}, b.identify(args[1:]...))
+	}
 	return b.fold(e)
+}
+
+// longList is the length from which IN sorts its constants, and no longer tries each in turn.
+const longList = 12
+
+func allConstant(exprs []*plan.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *plan.Expr) bool { return e.Op != plan.Const })
+}
+
+func valuesOf(constants []*plan.Expr) []*table.Column {
+	return mapped(constants, func(e *plan.Expr) *table.Column { return e.Value })
 }
 
 // operate applies an operator, or a function that the binder itself calls for.
@@ -163,14 +178,30 @@ func (b *binder) coalesce(values []*plan.Expr, at diag.Span) *plan.Expr {
 	return b.share(&plan.Expr{Op: plan.Coalesce, Type: values[0].Type, Span: at, Args: values}, "")
 }
 
-// conjuncts splits a condition at its ANDs.
+// conjuncts splits a condition at its ANDs. An equality that every branch of an OR asks for is listed too, for a join to use.
 func (b *binder) conjuncts(condition *plan.Expr) (parts []*plan.Expr) {
-	plan.Visit([]*plan.Expr{b.truth(condition)}, func(e *plan.Expr) bool {
-		isAnd := e.Op == plan.Apply && e.Name == "AND"
-		if !isAnd {
+	for _, part := range operands("AND", b.truth(condition)) {
+		if branches := operands("OR", part); len(branches) > 1 {
+			common, _ := split(operands("AND", branches[0]), (*plan.Expr).IsEquality)
+			for i := 1; i < len(branches) && common != nil; i++ {
+				asked := operands("AND", branches[i])
+				common, _ = split(common, func(e *plan.Expr) bool { return slices.Contains(asked, e) })
+			}
+			parts = append(parts, common...)
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// operands lists what a chain of one operator joins.
+func operands(operator string, chain *plan.Expr) (parts []*plan.Expr) {
+	plan.Visit([]*plan.Expr{chain}, func(e *plan.Expr) bool {
+		isLink := e.Op == plan.Apply && e.Name == operator
+		if !isLink {
 			parts = append(parts, e)
 		}
-		return isAnd
+		return isLink
 	})
 	return parts
 }

@@ -99,6 +99,9 @@ func (s scope) call(e *syntax.Call) *plan.Expr {
 	if SameName(e.Name.Text, "unnest") && e.Over == nil {
 		return s.unnest(e)
 	}
+	if SameName(e.Name.Text, "grouping") || SameName(e.Name.Text, "grouping_id") {
+		return s.grouping(e)
+	}
 	f := s.function(e.Name)
 	s.checkHabits(e, f)
 	switch {

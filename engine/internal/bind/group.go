@@ -6,6 +6,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 func (s scope) groupBy(sel *syntax.Select) {
@@ -44,4 +45,51 @@ func (blk *Block) checkGrouped(exprs []*plan.Expr) {
 		}
 		return true
 	})
+}
+
+// groupingSets gives the aggregate its sets. Groups of different sets can have equal
+// keys, so each key's grouping() joins the values that tell the block's rows apart.
+func (s scope) groupingSets() {
+	blk := s.block
+	if blk.Syntax.Sets == nil {
+		return
+	}
+	keys := blk.aggregate.Keys
+	for _, set := range blk.Syntax.Sets {
+		blk.aggregate.Sets = append(blk.aggregate.Sets, mapped(set, func(i int) *plan.Expr { return keys[i] }))
+	}
+	for i, key := range keys {
+		if key.Op == plan.Const {
+			unsupported(blk.Syntax.GroupBy[i].Pos(), "a constant in ROLLUP, CUBE or GROUPING SETS")
+		}
+		blk.groupKeys = append(blk.groupKeys, s.groupingOf([]*plan.Expr{key}, key.Span))
+		blk.groupTexts = append(blk.groupTexts, "grouping("+blk.groupTexts[i]+")")
+	}
+}
+
+func (s scope) grouping(e *syntax.Call) *plan.Expr {
+	s.clause.permit(plan.HasAggregate, e.Span)
+	const mostKeys = 63
+	if len(e.Args) == 0 || len(e.Args) > mostKeys {
+		unsupported(e.Span, "grouping with no keys, or with more than %d", mostKeys)
+	}
+	return s.groupingOf(mapped(s.in(inAggregate).exprs(e.Args), s.typed), e.Span)
+}
+
+func (s scope) groupingOf(keys []*plan.Expr, at diag.Span) *plan.Expr {
+	blk, id := s.block, "grouping "+s.identify(keys...)
+	if blk.calls[id] == nil {
+		out := newColumn("grouping", table.BigInt.Type(), at)
+		out.Contents |= plan.HasAggregate
+		blk.calls[id], blk.aggregate.Groupings = out, append(blk.aggregate.Groupings, plan.Grouping{Out: out, Keys: keys})
+	}
+	return blk.calls[id]
+}
+
+func (blk *Block) checkGroupings() {
+	for _, grouping := range blk.aggregate.Groupings {
+		if slices.ContainsFunc(grouping.Keys, func(key *plan.Expr) bool { return !slices.Contains(blk.groupKeys, key) }) {
+			fail(grouping.Out.Span, "grouping tells which keys of GROUP BY a row leaves out, so it takes only those keys.")
+		}
+	}
 }

@@ -76,33 +76,3 @@ func (f *fromClause) merge(node *plan.Join, left, right fields, name syntax.Name
 	}
 	return slices.Insert(sides[0], places[0], merged), sides[1]
 }
-
-// filtered applies the conditions of WHERE, each as early among the joins as it
-// can go, so that a comma join with an equality never makes every pair.
-func filtered(node plan.Node, conditions []*plan.Expr) plan.Node {
-	join, ok := node.(*plan.Join)
-	if ok && join.Kind != syntax.RightJoin && join.Kind != syntax.FullJoin {
-		pushed, isInner := *join, join.Kind == syntax.InnerJoin
-		var left, right, rest []*plan.Expr
-		for _, condition := range conditions {
-			switch side := join.SideOf(condition); {
-			case condition.Has(plan.HasVolatile):
-				rest = append(rest, condition)
-			case side == plan.LeftSide:
-				left = append(left, condition)
-			case isInner && side == plan.RightSide:
-				right = append(right, condition)
-			case isInner:
-				pushed.Conditions = append(slices.Clip(pushed.Conditions), condition)
-			default:
-				rest = append(rest, condition)
-			}
-		}
-		pushed.Left, pushed.Right = filtered(join.Left, left), filtered(join.Right, right)
-		node, conditions = &pushed, rest
-	}
-	if len(conditions) == 0 {
-		return node
-	}
-	return &plan.Filter{Input: node, Conditions: conditions}
-}

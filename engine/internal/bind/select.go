@@ -68,16 +68,16 @@ func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting)
 	var node plan.Node = oneRow()
 	if sel.From != nil {
 		node, blk.from = (&fromClause{scope: scope{binder: b, setting: in}}).source(sel.From)
-		blk.addStage("FROM", node, blk.from.listed(""))
 	}
-	if sel.Sets != nil {
-		unsupported(sel.Span, "ROLLUP, CUBE and GROUPING SETS")
+	written := node
+	if node = filtered(written, nil); sel.From != nil {
+		blk.addStage("FROM", node, blk.from.listed(""))
 	}
 	s := scope{binder: b, setting: in, fields: blk.from, block: blk, clause: selectList}
 	blk.defineWindows(sel.Windows)
 	s.selectItems(sel.Items)
 	if sel.Where != nil {
-		node = filtered(node, b.conjuncts(s.in(where).expr(sel.Where)))
+		node = filtered(written, b.conjuncts(s.in(where).expr(sel.Where)))
 		blk.addStage("WHERE", node, blk.from.listed(""))
 	}
 	s.groupBy(sel)
@@ -89,10 +89,12 @@ func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting)
 	ending := s.in(orderBy).ending(tail, query, sel)
 
 	visible := blk.from.listed("")
-	blk.isGrouped = sel.GroupBy != nil || sel.GroupByAll || blk.aggregate.Calls != nil || havingTest != nil
+	blk.isGrouped = sel.GroupBy != nil || sel.Sets != nil || sel.GroupByAll || blk.aggregate.Calls != nil || havingTest != nil
+	blk.checkGroupings()
 	if blk.isGrouped {
 		blk.checkGrouped(slices.Concat(query.Outputs, ending.inputs(), blk.unnest.Lists, []*plan.Expr{havingTest, qualifyTest}))
-		blk.aggregate.Input, blk.aggregate.Keys = node, blk.groupKeys
+		blk.aggregate.Input, blk.aggregate.Keys = node, slices.Clip(blk.groupKeys)
+		s.groupingSets()
 		node, visible = &blk.aggregate, s.groupedFields()
 		blk.addStage("GROUP BY", node, visible)
 	}

@@ -10,33 +10,90 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// aggregate sorts the rows into their groups, and hands each group to the calls as a frame.
+// groups is an input sorted by some keys, with the row at which each group starts, and last the row count.
+type groups struct {
+	input, sorted *relation
+	keys          []*plan.Expr
+	edges         []int32
+}
+
+// aggregate stacks the groups of each grouping set.
 func (e *env) aggregate(node *plan.Aggregate, input *relation) (*relation, error) {
-	grouped, edges, rel := input, []int32{0, int32(input.rows)}, newRelation(1)
-	if node.Keys != nil {
-		keys, err := e.values(input, node.Keys)
+	if node.Sets == nil {
+		return e.groupBy(node, node.Keys, input)
+	}
+	sets, err := each(node.Sets, func(keys []*plan.Expr) (*relation, error) { return e.groupBy(node, keys, input) })
+	if err != nil {
+		return nil, err
+	}
+	rel := newRelation(0)
+	for _, set := range sets {
+		rel.rows += set.rows
+	}
+	for expr := range sets[0].columns {
+		rel.columns[expr] = &column{compute: func() (*table.Column, error) {
+			parts, err := each(sets, func(set *relation) (*table.Column, error) { return set.columns[expr].get() })
+			if err != nil {
+				return nil, err
+			}
+			return table.Concat(parts...), nil
+		}}
+	}
+	if err := table.CheckRows(rel.rows); err != nil {
+		return nil, err
+	}
+	// Once settled, a key that is an expression is not computed again from keys that are NULL.
+	_, err = e.values(rel, node.Keys)
+	return rel, err
+}
+
+// groupBy sorts the rows into the groups of one set of keys.
+func (e *env) groupBy(node *plan.Aggregate, keys []*plan.Expr, input *relation) (*relation, error) {
+	g, rel := groups{input, input, keys, []int32{0, int32(input.rows)}}, newRelation(1)
+	if len(keys) > 0 {
+		values, err := e.values(input, keys)
 		if err != nil {
 			return nil, err
 		}
-		sorted := order.Sort(e.pool, input.rows, order.Keys(keys...)...)
-		grouped, edges = reordered(input, sorted), sorted.Starts(order.Partition)
-		rel.rows = len(edges) - 1
-		firsts := &selection{rows: pick(sorted.Rows, edges[:rel.rows])}
-		for i, key := range node.Keys {
+		sorted := order.Sort(e.pool, input.rows, order.Keys(values...)...)
+		g.sorted, g.edges = reordered(input, sorted), sorted.Starts(order.Partition)
+		rel.rows = len(g.edges) - 1
+		firsts := &selection{rows: pick(sorted.Rows, g.edges[:rel.rows])}
+		for i, key := range keys {
 			// A group has no one row that its key came from, so the lineage ends here.
-			rel.columns[key] = (&column{value: keys[i]}).take(firsts)
+			rel.columns[key] = (&column{value: values[i]}).take(firsts)
 		}
 	}
-	for _, call := range node.Calls {
+	for _, key := range node.Keys {
+		if rel.columns[key] == nil {
+			rel.columns[key] = &column{value: table.Nulls(key.Type, rel.rows)}
+		}
+	}
+	for _, grouping := range node.Groupings {
+		var bits int64
+		for _, key := range grouping.Keys {
+			if bits <<= 1; !slices.Contains(keys, key) {
+				bits++
+			}
+		}
+		rel.columns[grouping.Out] = &column{value: table.Value(grouping.Out.Type, bits).Repeat(0, rel.rows)}
+	}
+	e.addCalls(rel, node.Calls, g)
+	return rel, nil
+}
+
+// addCalls adds a column for each call, which gets each group as a frame.
+func (e *env) addCalls(rel *relation, calls []*plan.Call, g groups) {
+	for _, call := range calls {
 		rel.columns[call.Out] = &column{compute: func() (*table.Column, error) {
-			rows, unordered := grouped, *call
+			rows, unordered := g.sorted, *call
 			if unordered.Order = nil; call.Order != nil {
-				sorted, err := e.sorted(input, node.Keys, call.Order, nil)
+				sorted, err := e.sorted(g.input, g.keys, call.Order, nil)
 				if err != nil {
 					return nil, err
 				}
 				// The first key stays, for the functions that read its direction.
-				if rows = reordered(input, sorted); slices.Contains(call.Args, call.Order[0].Expr) {
+				if rows = reordered(g.input, sorted); slices.Contains(call.Args, call.Order[0].Expr) {
 					unordered.Order = call.Order[:1]
 				}
 			}
@@ -44,11 +101,10 @@ func (e *env) aggregate(node *plan.Aggregate, input *relation) (*relation, error
 			if err != nil {
 				return nil, err
 			}
-			in.Frames = window.Groups(edges)
+			in.Frames = window.Groups(g.edges)
 			return e.kernel(call, in)
 		}}
 	}
-	return rel, nil
 }
 
 // input evaluates what a call's kernel reads, but for its frames.

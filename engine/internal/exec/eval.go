@@ -29,7 +29,7 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		return table.Concat(parts...), nil
 	}}
 	// A relation may be shared by the runs of a subquery, whose parameters differ.
-	if rel.owner == nil || rel.owner == e || !expr.Has(plan.HasParam|plan.HasSubquery|plan.HasVolatile) {
+	if rel.owner == nil || rel.owner == e || !dependsOnEnv(expr) {
 		rel.columns[expr] = c
 	}
 	return c
@@ -181,10 +181,16 @@ func (b *batch) compute(expr *plan.Expr) (*table.Column, error) {
 	if err != nil {
 		return b.shortCircuit(expr, err)
 	}
-	if expr.Op == plan.Nested {
+	switch expr.Op {
+	case plan.Nested:
 		return b.subquery(expr, args)
+	case plan.Among:
+		answers := newAnswers(b.rows)
+		err := b.compareWithAny("=", args[0], expr.Set, span(0, b.rows), answers)
+		return answers.column(), err
+	default:
+		return expr.Kernel(b.rows, args)
 	}
-	return expr.Kernel(b.rows, args)
 }
 
 // shortCircuit tries a failed AND or OR again, with its right side computed only

@@ -8,6 +8,7 @@ package exec
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -23,8 +24,8 @@ type Run struct {
 
 	pool    par.Pool
 	top     *env
-	varying map[plan.Node]bool
-	indexes map[*plan.Filter]*index
+	needed  map[plan.Node][]*plan.Expr
+	matches map[matchKey]*plan.Match
 	windows map[*plan.Spec]*WindowRun
 }
 
@@ -32,13 +33,13 @@ type Run struct {
 type env struct {
 	*Run
 	outer  *env
-	params map[*plan.Expr]*table.Column
+	params map[*plan.Expr]*table.Column // see needs
 	done   map[plan.Node]*relation
 }
 
 // New starts a run. See par.New for the grain.
 func New(ctx context.Context, grain int) *Run {
-	run := &Run{pool: par.New(ctx, grain), varying: map[plan.Node]bool{}, indexes: map[*plan.Filter]*index{}, windows: map[*plan.Spec]*WindowRun{}}
+	run := &Run{pool: par.New(ctx, grain), needed: map[plan.Node][]*plan.Expr{}, matches: map[matchKey]*plan.Match{}, windows: map[*plan.Spec]*WindowRun{}}
 	run.top = &env{Run: run, done: map[plan.Node]*relation{}}
 	return run
 }
@@ -77,14 +78,12 @@ func (e *env) outputs(query *plan.Query) ([]*table.Column, error) {
 }
 
 func (e *env) rowsOf(node plan.Node) (*relation, error) {
-	if e != e.top && !e.varies(node) {
-		e = e.top
+	// A node runs in the outermost env that has all that it needs, so the runs inside that one share its rows.
+	for e != e.top && !slices.ContainsFunc(e.needs(node), func(needed *plan.Expr) bool { return e.params[needed] != nil }) {
+		e = e.outer
 	}
 	if rel, ok := e.done[node]; ok {
 		return rel, nil
-	}
-	if _, isPrevious := node.(*plan.Previous); isPrevious {
-		return e.outer.rowsOf(node)
 	}
 	rel, err := e.operate(node)
 	if err == nil {
@@ -97,20 +96,47 @@ func (e *env) rowsOf(node plan.Node) (*relation, error) {
 	return rel, nil
 }
 
-// varies reports whether a node's rows may differ from one env to the next.
-func (r *Run) varies(node plan.Node) bool {
-	varies, known := r.varying[node]
+// needs lists what a node reads from the envs around it: parameters, and the first column of a recursion's previous step.
+func (r *Run) needs(node plan.Node) []*plan.Expr {
+	needed, known := r.needed[node]
 	if known {
-		return varies
+		return needed
 	}
-	_, varies = node.(*plan.Previous)
+	var own []*plan.Expr // which the node itself provides to its parts
+	switch node := node.(type) {
+	case *plan.Previous:
+		return node.Columns[:1]
+	case *plan.Recursive:
+		own = node.Previous.Columns
+	case *plan.Join:
+		own = node.Params
+	}
+	need := func(exprs, but []*plan.Expr) {
+		for _, expr := range exprs {
+			if !slices.Contains(needed, expr) && !slices.Contains(but, expr) {
+				needed = append(needed, expr)
+			}
+		}
+	}
 	inputs, exprs := node.Reads()
 	plan.Visit(exprs, func(e *plan.Expr) bool {
-		varies = varies || e.Has(plan.HasParam|plan.HasVolatile) || e.Subquery != nil && r.varies(e.Subquery.Query)
-		return e.Has(plan.HasSubquery)
+		if e.Op == plan.Param {
+			need([]*plan.Expr{e}, nil)
+		} else if e.Subquery != nil {
+			need(r.needs(e.Subquery.Query), e.Subquery.Params)
+		}
+		return e.Has(plan.HasParam | plan.HasSubquery)
 	})
-	r.varying[node] = varies || slices.ContainsFunc(inputs, r.varies)
-	return r.varying[node]
+	for _, input := range inputs {
+		need(r.needs(input), own)
+	}
+	r.needed[node] = needed
+	return needed
+}
+
+// dependsOnEnv reports whether an expression's values over the same rows may differ from one env to the next.
+func dependsOnEnv(expr *plan.Expr) bool {
+	return expr.Has(plan.HasParam | plan.HasSubquery | plan.HasVolatile)
 }
 
 func (e *env) operate(node plan.Node) (*relation, error) {
@@ -119,23 +145,34 @@ func (e *env) operate(node plan.Node) (*relation, error) {
 		return relationOf(node.Columns, node.Table.Columns), nil
 	case *plan.Values:
 		return e.writtenRows(node)
-	case *plan.Filter:
-		return e.filter(node)
 	case *plan.Join:
 		return e.join(node)
 	case *plan.SetOp:
 		return e.setOp(node)
+	case *plan.Limit:
+		return e.limit(node)
 	case *plan.Recursive:
-		return e.recursive(node)
-	case *plan.Foreign:
-		return e.foreign(node)
+		rel, _, err := e.recursive(node, math.MaxInt)
+		return rel, err
 	}
 	inputs, _ := node.Reads()
 	input, err := e.rowsOf(inputs[0])
+	if view, ok := node.(*plan.Foreign); ok {
+		err = diag.Move(view.Span, err)
+	}
 	if err != nil {
 		return nil, err
 	}
+	return e.transform(node, input)
+}
+
+// transform runs an operator of one input.
+func (e *env) transform(node plan.Node, input *relation) (*relation, error) {
 	switch node := node.(type) {
+	case *plan.Filter:
+		return e.filter(node, input)
+	case *plan.Foreign:
+		return foreign(node, input), nil
 	case *plan.Project:
 		return e.project(node, input), nil
 	case *plan.Aggregate:
@@ -148,8 +185,6 @@ func (e *env) operate(node plan.Node) (*relation, error) {
 		return e.distinct(node, input)
 	case *plan.Sort:
 		return e.sort(node, input)
-	case *plan.Limit:
-		return e.limit(node, input)
 	}
 	return nil, fmt.Errorf("no operator for %T", node)
 }
@@ -162,12 +197,8 @@ func (e *env) project(node *plan.Project, input *relation) *relation {
 	return rel
 }
 
-// foreign moves the faults of a view, now or when its columns are read, to where the view is named.
-func (e *env) foreign(node *plan.Foreign) (*relation, error) {
-	input, err := e.rowsOf(node.Input)
-	if err != nil {
-		return nil, diag.Move(node.Span, err)
-	}
+// foreign moves the faults that arise when a view's columns are read to where the view is named.
+func foreign(node *plan.Foreign, input *relation) *relation {
 	rel := newRelation(input.rows)
 	for expr, c := range input.columns {
 		rel.columns[expr] = &column{from: []*column{c}, passes: true, compute: func() (*table.Column, error) {
@@ -175,5 +206,5 @@ func (e *env) foreign(node *plan.Foreign) (*relation, error) {
 			return value, diag.Move(node.Span, err)
 		}}
 	}
-	return rel, nil
+	return rel
 }

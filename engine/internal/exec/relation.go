@@ -11,7 +11,8 @@ import (
 type relation struct {
 	rows    int
 	columns map[*plan.Expr]*column
-	owner   *env           // of the node that gave it
+	owner   *env // of the node that gave it
+	indexes []index
 	runs    func() []int32 // where each run of rows starts that ORDER BY ranks equal; nil if unordered
 }
 

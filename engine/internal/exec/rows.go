@@ -24,15 +24,19 @@ func (e *env) writtenRows(node *plan.Values) (*relation, error) {
 	return rel, nil
 }
 
-func (e *env) filter(node *plan.Filter) (*relation, error) {
-	input, err := e.rowsOf(node.Input)
-	if err == nil && e != e.top {
-		input, err = e.narrow(node, input)
+func (e *env) filter(node *plan.Filter, input *relation) (*relation, error) {
+	conditions := node.Conditions
+	// A correlated filter looks its rows up.
+	if m := e.match(matchKey{node: node}, conditions, plan.ParamSide); e.worthIndexing(input, m.Keys, 1) {
+		p, err := e.pairing(m, newRelation(1), input)
+		if err != nil {
+			return nil, err
+		}
+		if input, conditions = input.take(p.candidates(0)), m.Rest; conditions == nil {
+			return input, nil
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	rows, err := e.matching(input, node.Conditions)
+	rows, err := e.matching(input, conditions)
 	if len(rows) == input.rows {
 		return input.extended(), err
 	}
@@ -103,7 +107,7 @@ func (e *env) distinct(node *plan.Distinct, input *relation) (*relation, error) 
 	return kept(input, groups.Firsts()), err
 }
 
-func (e *env) limit(node *plan.Limit, input *relation) (*relation, error) {
+func (e *env) limit(node *plan.Limit) (*relation, error) {
 	size := func(expr *plan.Expr, absent int) (int, error) {
 		value, err := e.single(expr)
 		if err != nil || value == nil || value.IsNull(0) {
@@ -112,18 +116,62 @@ func (e *env) limit(node *plan.Limit, input *relation) (*relation, error) {
 		if value.Ints()[0] < 0 {
 			return 0, diag.Invalidf(expr.Span, "LIMIT and OFFSET cannot be negative.")
 		}
-		return int(min(value.Ints()[0], int64(input.rows))), nil
+		return int(min(value.Ints()[0], table.MaxRows)), nil
 	}
 	offset, err := size(node.Offset, 0)
 	if err != nil {
 		return nil, err
 	}
-	count, err := size(node.Count, input.rows)
-	rows := make([]int32, min(count, input.rows-offset))
-	for i := range rows {
-		rows[i] = int32(offset + i)
+	count, err := size(node.Count, table.MaxRows)
+	if err != nil {
+		return nil, err
 	}
-	return kept(input, rows), err
+	for enough := offset + count; ; enough *= 2 {
+		input, whole, err := e.leading(node.Input, enough)
+		if err != nil {
+			return nil, err
+		}
+		if whole || input.rows >= offset+count {
+			return kept(input, span(min(offset, input.rows), min(offset+count, input.rows))), nil
+		}
+	}
+}
+
+// leading gives a node's first rows, and whether they are all. A recursion that only
+// filters and projections stand on stops once it has made enough, so a LIMIT can end it.
+func (e *env) leading(node plan.Node, enough int) (rel *relation, whole bool, err error) {
+	if !streamsRecursion(node) {
+		rel, err = e.rowsOf(node)
+		return rel, true, err
+	}
+	if recursion, ok := node.(*plan.Recursive); ok {
+		return e.recursive(recursion, enough)
+	}
+	inputs, _ := node.Reads()
+	if rel, whole, err = e.leading(inputs[0], enough); err == nil {
+		rel, err = e.transform(node, rel)
+	}
+	return rel, whole, err
+}
+
+func streamsRecursion(node plan.Node) bool {
+	switch node.(type) {
+	case *plan.Filter, *plan.Project, *plan.Foreign:
+		inputs, _ := node.Reads()
+		return streamsRecursion(inputs[0])
+	case *plan.Recursive:
+		return true
+	}
+	return false
+}
+
+// span is the rows from lo up to hi.
+func span(lo, hi int) []int32 {
+	rows := make([]int32, hi-lo)
+	for i := range rows {
+		rows[i] = int32(lo + i)
+	}
+	return rows
 }
 
 func (e *env) unnest(node *plan.Unnest, input *relation) (*relation, error) {

@@ -20,10 +20,7 @@ func (e *env) setOp(node *plan.SetOp) (*relation, error) {
 	if err := table.CheckRows(leftRows + sides[1][0].Len()); err != nil {
 		return nil, diag.At(node.Columns[0].Span, err)
 	}
-	both := make([]*table.Column, len(node.Columns))
-	for i := range both {
-		both[i] = table.Concat(sides[0][i], sides[1][i])
-	}
+	both := stacked(sides[0], sides[1])
 	rel := relationOf(node.Columns, both)
 	if node.Op == "UNION" && node.All {
 		return rel, nil
@@ -53,7 +50,8 @@ func (e *env) setOp(node *plan.SetOp) (*relation, error) {
 	return rel.take(keep.Rows()), nil
 }
 
-func (e *env) recursive(node *plan.Recursive) (*relation, error) {
+// recursive runs steps until one gives no rows, when the result is whole, or until there are more than enough.
+func (e *env) recursive(node *plan.Recursive, enough int) (rel *relation, whole bool, err error) {
 	parts, seen, total := make([][]*table.Column, len(node.Columns)), map[string]bool{}, 0
 	step, err := e.outputs(node.Seed)
 	for err == nil {
@@ -63,20 +61,21 @@ func (e *env) recursive(node *plan.Recursive) (*relation, error) {
 		for i, value := range step {
 			parts[i] = append(parts[i], value)
 		}
-		if step[0].Len() == 0 {
-			return relationOf(node.Columns, concatEach(parts)), nil
-		}
 		total += step[0].Len()
+		if whole = step[0].Len() == 0; whole || total > enough {
+			return relationOf(node.Columns, concatEach(parts)), whole, nil
+		}
 		if err = diag.At(node.Columns[0].Span, table.CheckRows(total)); err == nil {
 			err = e.pool.Err()
 		}
 		if err == nil {
 			inner := e.inner()
+			inner.params[node.Previous.Columns[0]] = step[0]
 			inner.done[node.Previous] = relationOf(node.Previous.Columns, step)
 			step, err = inner.outputs(node.Step)
 		}
 	}
-	return nil, err
+	return nil, false, err
 }
 
 // unseen keeps the rows that are new, and remembers them.

@@ -13,7 +13,7 @@ import (
 
 // perParams calls run once for each distinct row of args, with the rows that
 // have it. It returns the number of each row's run.
-func (e *env) perParams(query *plan.Query, params []*plan.Expr, args []*table.Column, rows int, run func(inner *env, query *plan.Query, rows []int32) error) ([]int32, error) {
+func (e *env) perParams(params []*plan.Expr, args []*table.Column, rows int, run func(inner *env, rows []int32) error) ([]int32, error) {
 	sorted := order.Sort(e.pool, rows, order.Keys(args...)...)
 	edges := sorted.Starts(order.Partition)
 	for i := range len(edges) - 1 {
@@ -24,7 +24,7 @@ func (e *env) perParams(query *plan.Query, params []*plan.Expr, args []*table.Co
 		for j, param := range params {
 			inner.params[param] = args[j].Repeat(int(alike[0]), 1)
 		}
-		if err := run(inner, query, alike); err != nil {
+		if err := run(inner, alike); err != nil {
 			return nil, err
 		}
 	}
@@ -33,17 +33,20 @@ func (e *env) perParams(query *plan.Query, params []*plan.Expr, args []*table.Co
 }
 
 func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, error) {
-	sub := expr.Subquery
+	sub, query := expr.Subquery, expr.Subquery.Query
+	if filter, aggregate := b.joinable(sub); filter != nil {
+		return b.decorrelated(expr, filter, aggregate, args)
+	}
 	var scalars []*table.Column
-	holds, unknown := make([]bool, b.rows), table.NewBitmap(b.rows)
-	runOf, err := b.perParams(sub.Query, sub.Params, args[:len(sub.Params)], b.rows, func(inner *env, query *plan.Query, rows []int32) error {
+	answers := newAnswers(b.rows)
+	runOf, err := b.perParams(sub.Params, args[:len(sub.Params)], b.rows, func(inner *env, rows []int32) error {
 		rel, err := inner.rowsOf(query.Node)
 		if err != nil {
 			return err
 		}
 		if sub.Kind == syntax.Exists {
 			for _, row := range rows {
-				holds[row] = rel.rows > 0
+				answers.holds[row] = rel.rows > 0
 			}
 			return nil
 		}
@@ -52,10 +55,17 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 		case err != nil:
 			return err
 		case sub.Kind == syntax.Any:
-			return b.compareWithAny(sub.Op, args[len(args)-1].Take(rows), values, rows, holds, unknown)
+			left := args[len(args)-1].Take(rows)
+			if sub.Op == "=" && values.Type().Fields == nil && b.worthIndexing(rel, query.Outputs, len(rows)) {
+				find, err := b.byIndex(rel, query.Outputs, []*table.Column{left})
+				if err == nil {
+					answers.record(left, values, rows, func(i int) bool { return find(i) != nil })
+				}
+				return err
+			}
+			return b.compareWithAny(sub.Op, left, values, rows, answers)
 		case rel.rows > 1:
-			return diag.Invalidf(expr.Span, "This subquery stands for one value, but it gives %d rows.", rel.rows).
-				Hintf("Aggregate them, add LIMIT 1, or compare with IN.")
+			return tooManyRows(expr, rel.rows)
 		}
 		scalars = append(scalars, values.Repeat(rel.rows-1, 1))
 		return nil
@@ -66,7 +76,108 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 	if sub.Kind == syntax.Scalar {
 		return table.Concat(scalars...).Take(runOf), nil
 	}
-	return table.New(expr.Type, holds, unknown), nil
+	return answers.column(), nil
+}
+
+func tooManyRows(subquery *plan.Expr, rows int) error {
+	return diag.Invalidf(subquery.Span, "This subquery stands for one value, but it gives %d rows.", rows).
+		Hintf("Aggregate them, add LIMIT 1, or compare with IN.")
+}
+
+// joinable recognises the usual correlated subquery: a filter on rows that are the same
+// for all parameters, with at most one group's aggregates on top.
+func (r *Run) joinable(sub *plan.Subquery) (*plan.Filter, *plan.Aggregate) {
+	node, exprs := sub.Query.Node, slices.Clip(sub.Query.Outputs)
+	aggregate, _ := node.(*plan.Aggregate)
+	if aggregate != nil {
+		isOrdered := func(call *plan.Call) bool { return call.Order != nil }
+		if sub.Kind != syntax.Scalar || aggregate.Keys != nil || aggregate.Sets != nil || slices.ContainsFunc(aggregate.Calls, isOrdered) {
+			return nil, nil
+		}
+		_, inputs := aggregate.Reads()
+		node, exprs = aggregate.Input, append(exprs, inputs...)
+	}
+	filter, _ := node.(*plan.Filter)
+	if filter == nil || sub.Kind == syntax.Any || sub.Params == nil ||
+		slices.ContainsFunc(append(exprs, filter.Conditions...), func(e *plan.Expr) bool { return e != nil && e.Has(plan.HasSubquery) }) ||
+		slices.ContainsFunc(r.needs(filter.Input), func(needed *plan.Expr) bool { return slices.Contains(sub.Params, needed) }) {
+		return nil, nil
+	}
+	return filter, aggregate
+}
+
+// decorrelated answers a joinable subquery for all its parameters at once, by joining them to the filter's input.
+func (b *batch) decorrelated(expr *plan.Expr, filter *plan.Filter, aggregate *plan.Aggregate, args []*table.Column) (*table.Column, error) {
+	sub := expr.Subquery
+	input, err := b.rowsOf(filter.Input)
+	if err != nil {
+		return nil, err
+	}
+	sorted := order.Sort(b.pool, b.rows, order.Keys(args...)...)
+	runOf, runs := sorted.Ranks()
+	params := relationOf(sub.Params, args).take(pick(sorted.Rows, sorted.Starts(order.Partition)[:runs]))
+	p, err := b.pairing(b.match(matchKey{node: filter}, filter.Conditions, plan.ParamSide), params, input)
+	if err != nil {
+		return nil, err
+	}
+	if sub.Kind == syntax.Exists {
+		found, err := b.partnered(p)
+		answers := newAnswers(b.rows)
+		for row, run := range runOf {
+			answers.holds[row] = found.Has(int(run))
+		}
+		return answers.column(), err
+	}
+	var parts []*table.Column
+	err = b.inChunks(p, func(passed pairs, lo, hi int) error {
+		edges, only := make([]int32, hi-lo+1), make([]int32, hi-lo)
+		for _, run := range passed.left {
+			edges[int(run)-lo+1]++
+		}
+		for i := range only {
+			if only[i] = edges[i]; edges[i+1] == 0 {
+				only[i] = -1
+			} else if edges[i+1] > 1 && aggregate == nil {
+				return tooManyRows(expr, int(edges[i+1]))
+			}
+			edges[i+1] += edges[i]
+		}
+		rel := p.relation(passed, false)
+		if aggregate != nil {
+			rows := rel
+			rel = params.take(span(lo, hi))
+			b.addCalls(rel, aggregate.Calls, groups{input: rows, sorted: rows, edges: edges})
+			only = span(0, hi-lo)
+		}
+		values, err := b.value(rel, sub.Query.Outputs[0])
+		if err == nil {
+			parts = append(parts, values.Take(only))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return table.Concat(parts...).Take(runOf), nil
+}
+
+// answers is the truth of a test, row by row.
+type answers struct {
+	holds   []bool
+	unknown table.Bitmap
+}
+
+func newAnswers(rows int) answers { return answers{make([]bool, rows), table.NewBitmap(rows)} }
+
+func (a answers) column() *table.Column { return table.New(table.Boolean.Type(), a.holds, a.unknown) }
+
+// record notes, for some rows, how their values compare with a set that is not empty.
+func (a answers) record(left, set *table.Column, rows []int32, holds func(i int) bool) {
+	for i, row := range rows {
+		if a.holds[row] = holds(i); left.IsNull(i) || !a.holds[row] && set.Nulls() != nil {
+			a.unknown.Set(int(row))
+		}
+	}
 }
 
 // anyTests compare a value with the least and the greatest of a set.
@@ -79,7 +190,7 @@ var anyTests = map[string]func(value, least, greatest int64) bool{
 }
 
 // compareWithAny answers "left op ANY (set)" for some rows.
-func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, holds []bool, unknown table.Bitmap) error {
+func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, answers answers) error {
 	if set.Len() == 0 {
 		return nil
 	}
@@ -99,69 +210,6 @@ func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, h
 	if !ok {
 		test = func(value, _, _ int64) bool { return inSet.Has(int(value)) }
 	}
-	for i, row := range rows {
-		holds[row] = greatest >= 0 && test(int64(ranks[i]), least, greatest)
-		if left.IsNull(i) || !holds[row] && set.Nulls() != nil {
-			unknown.Set(int(row))
-		}
-	}
+	answers.record(left, set, rows, func(i int) bool { return greatest >= 0 && test(int64(ranks[i]), least, greatest) })
 	return nil
-}
-
-// index finds the rows of a filter's input by the values that its conditions
-// equate with parameters, so that a correlated subquery reads only its own rows.
-type index struct {
-	probes []*plan.Expr
-	rows   map[string][]int32
-}
-
-// narrow drops most of the rows that a correlated filter would refuse.
-func (e *env) narrow(node *plan.Filter, input *relation) (*relation, error) {
-	if e.varies(node.Input) {
-		return input, nil
-	}
-	found, ok := e.indexes[node]
-	if !ok {
-		var err error
-		if found, err = e.newIndex(node, input); err != nil {
-			return nil, err
-		}
-		e.indexes[node] = found
-	}
-	if found.probes == nil {
-		return input, nil
-	}
-	probes, err := each(found.probes, e.single)
-	if err != nil {
-		return nil, err
-	}
-	return input.take(found.rows[string(rowKey(nil, probes, 0))]), nil
-}
-
-func (e *env) newIndex(node *plan.Filter, input *relation) (*index, error) {
-	found := &index{rows: map[string][]int32{}}
-	var keys []*plan.Expr
-	for _, condition := range node.Conditions {
-		if condition.Op != plan.Apply || condition.Name != "=" {
-			continue
-		}
-		key, probe := condition.Args[0], condition.Args[1]
-		if key.Has(plan.HasParam) {
-			key, probe = probe, key
-		}
-		if probe.Contents == plan.HasParam && !key.Has(plan.HasParam|plan.HasSubquery|plan.HasVolatile) && key.Type.Equal(probe.Type) {
-			keys, found.probes = append(keys, key), append(found.probes, probe)
-		}
-	}
-	values, err := e.top.values(input, keys)
-	if err != nil || keys == nil {
-		return found, err
-	}
-	sorted := order.Sort(e.pool, input.rows, order.Keys(values...)...)
-	edges := sorted.Starts(order.Partition)
-	for i := range len(edges) - 1 {
-		alike := sorted.Rows[edges[i]:edges[i+1]]
-		found.rows[string(rowKey(nil, values, int(alike[0])))] = alike
-	}
-	return found, e.pool.Err()
 }

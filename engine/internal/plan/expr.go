@@ -24,6 +24,7 @@ const (
 	Apply              // Kernel, of Args
 	Case               // Args are condition, value, condition, value, …, and last the ELSE
 	Coalesce           // the first of Args that is not NULL
+	Among              // whether the one argument is in Set
 	Nested             // Subquery; Args are the values of its Params, then the left side of ANY
 )
 
@@ -51,6 +52,7 @@ type Expr struct {
 	Args     []*Expr
 	Value    *table.Column // one row
 	Literal  bool          // see fn.Arg
+	Set      *table.Column
 	Kernel   fn.Kernel
 	Subquery *Subquery
 }

@@ -44,11 +44,20 @@ type (
 		Conditions []*Expr
 	}
 
-	// Aggregate gives one row per group, with its Keys and its Calls.
+	// Aggregate gives one row per group, with its Keys and its Calls. With Sets, it
+	// groups by each set in turn, and the Keys that a set lacks are NULL.
 	Aggregate struct {
-		Input Node
-		Keys  []*Expr
-		Calls []*Call
+		Input     Node
+		Keys      []*Expr
+		Calls     []*Call
+		Sets      [][]*Expr
+		Groupings []Grouping
+	}
+
+	// Grouping is a call of grouping(): a bit for each of Keys that a row's set lacks, the last one lowest.
+	Grouping struct {
+		Out  *Expr
+		Keys []*Expr
 	}
 
 	// Window adds the values of window calls. Its rows come in the order of its first Spec.
@@ -202,29 +211,3 @@ func (n *Recursive) Reads() ([]Node, []*Expr) { return []Node{n.Seed, n.Step}, n
 
 // Reads implements Node.
 func (n *Foreign) Reads() ([]Node, []*Expr) { return []Node{n.Input}, nil }
-
-// Side says which inputs of a join an expression reads.
-type Side uint8
-
-// The sides. An expression that reads neither is 0.
-const (
-	LeftSide Side = 1 << iota
-	RightSide
-)
-
-// SideOf finds the inputs that an expression reads.
-func (n *Join) SideOf(e *Expr) (side Side) {
-	onRight := make(map[*Expr]bool, len(n.RightColumns))
-	for _, column := range n.RightColumns {
-		onRight[column] = true
-	}
-	Visit([]*Expr{e}, func(part *Expr) bool {
-		if onRight[part] {
-			side |= RightSide
-		} else if part.Op == Column {
-			side |= LeftSide
-		}
-		return true
-	})
-	return side
-}
