@@ -22,6 +22,10 @@ func listFuncs() []*Func {
 			takes(kList).gives(kBigInt, listLength), takes(kList, kBigInt).by(lacking("a dimension"))),
 		define("list_contains, list_has, array_contains, array_has", "list_contains(list, value)", "Whether a list holds a value.", "list_contains([1, 2], 2)",
 			takes(kList, kAny).by(searchRule(kBool, listContains))),
+		define("list_has_any, array_has_any", "list_has_any(list, values)", "Whether a list holds any of the values of another, NULL aside.", "list_has_any([1, 2], [2, 3])",
+			takes(kList, kList).by(overlapRule(true))),
+		define("list_has_all, array_has_all", "list_has_all(list, values)", "Whether a list holds all of the values of another, NULL aside.", "list_has_all([1, 2], [2, 3])",
+			takes(kList, kList).by(overlapRule(false))),
 		define("list_position, list_indexof, array_position, array_indexof", "list_position(list, value)", "Where a value first occurs in a list, or NULL.",
 			"list_position([10, 20], 20)", takes(kList, kAny).by(searchRule(kInt, listPosition))),
 		define("list_concat, list_cat, array_concat, array_cat", "list_concat(list, …)", "Joins lists, leaving out those that are NULL.", "list_concat([1], [2, 3])",
@@ -165,6 +169,25 @@ func listPosition(in batch) (*table.Column, error) {
 		}
 		return 0, errNull
 	})
+}
+
+// overlapRule looks for a value of the second list that is in the first, or for one that is not.
+func overlapRule(found bool) typeRule {
+	return func(_ Call, args []table.Type) (Bound, error) {
+		common, err := Common(Arg{Type: args[0]}, Arg{Type: args[1]})
+		return body(func(in batch) (*table.Column, error) {
+			lists, values := in.args[0].Lists(), in.args[1].Lists()
+			within, across := valueOrder(lists.Items, lists.Items), valueOrder(lists.Items, values.Items)
+			return eachRow(in, func(i int) (bool, error) {
+				items := presentItems(lists, i)
+				slices.SortFunc(items, func(a, b int32) int { return within(int(a), int(b)) })
+				return found == slices.ContainsFunc(presentItems(values, i), func(value int32) bool {
+					_, held := slices.BinarySearchFunc(items, value, func(a, b int32) int { return across(int(a), int(b)) })
+					return held == found
+				}), nil
+			})
+		}).bound(kBool.Type(), common, common), err
+	}
 }
 
 func listConcatRule(skipsNulls bool) typeRule {

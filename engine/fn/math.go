@@ -66,7 +66,18 @@ func mathFuncs() []*Func {
 		simple("sinh", "The hyperbolic sine.", math.Sinh),
 		simple("cosh", "The hyperbolic cosine.", math.Cosh),
 		simple("tanh", "The hyperbolic tangent.", math.Tanh),
+		simple("asinh", "The inverse hyperbolic sine.", math.Asinh),
+		define("even", "even(x)", "Rounds away from zero to an even number.", "even(2.1)",
+			takes(kDouble).keepsType(pure1(awayToEven))),
 	}
+}
+
+// awayToEven treats NaN as DuckDB does, as a negative number.
+func awayToEven(x float64) float64 {
+	if x >= 0 {
+		return 2 * math.Ceil(x/2)
+	}
+	return math.Copysign(2*math.Ceil(-x/2), -1)
 }
 
 // always is the body that gives one value.

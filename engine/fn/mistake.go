@@ -137,7 +137,7 @@ func unreadable(text string, to table.Type) error {
 	if to.Kind == kBool {
 		return err.Hintf("As text it is 'true' or 'false'. Each side of AND and OR is a whole condition: x = 'a' OR x = 'b'.")
 	}
-	return err.Hintf("Text that stands with numbers, as in a CASE or in lag's default, must be a number too. Write a number or NULL, or use TRY_CAST to get NULL for such text.")
+	return err.Hintf("Write a number, or use TRY_CAST to get NULL for such text. Beside numbers, as in a CASE or in lag's default, text is read as a number even without a CAST.")
 }
 
 func inconvertible(from, to table.Type) error {

@@ -19,7 +19,7 @@ A scalar function gives NULL for a NULL argument unless its entry says otherwise
 - A function, option or type that only DuckDB has is refused as unsupported.
 - The time zone is always UTC, and ` + "`now()`" + ` is fixed for the whole query.
 - Logarithms, powers and trigonometry can differ from DuckDB's in the last digits.
-- A text is at most 1 GB, and a list at most 268,435,456 items.
+- A text is at most 1 GB, a list at most 268,435,456 items, and a struct at most 10,000 fields.
 
 This page is generated from the definitions in ` + "`engine/fn` by `go test ./engine/fn -run Current -update`.\n" +
 	"`go test ./cells/internal/parity` holds every example, and a sample of edge cases, to DuckDB; `-exhaustive` tries all the cases.\n"

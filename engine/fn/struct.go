@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -15,6 +16,16 @@ func structFuncs() []*Func {
 		define("struct_extract", "struct_extract(struct, name)", "A field of a struct, also written struct.name. A field with no name is taken by its place, from 1.",
 			"struct_extract({'x': 1, 'y': 2}, 'y')", fieldSignatures()),
 	}
+}
+
+// maxStructParts stops aliases that double a struct at each step.
+const maxStructParts = 10_000
+
+func partsOf(t table.Type) (parts int) {
+	for _, field := range t.Fields {
+		parts += 1 + partsOf(field.Type)
+	}
+	return parts
 }
 
 func packRule(named bool) typeRule {
@@ -32,6 +43,9 @@ func packRule(named bool) typeRule {
 			}
 		}
 		result := table.StructOf(fields...)
+		if partsOf(result) > maxStructParts {
+			return Bound{}, diag.Limitf(diag.Span{}, "This struct would have more than %d fields, counting those inside others.", maxStructParts)
+		}
 		return body(func(in batch) (*table.Column, error) {
 			return table.NewStructs(result, slices.Clone(in.args), nil), nil
 		}).bound(result, args...), distinctFields(result)

@@ -2,6 +2,7 @@ package fn
 
 import (
 	"crypto/md5"
+	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
 	"math"
@@ -42,6 +43,8 @@ func textFuncs() []*Func {
 			takes(kText).gives(kBigInt, pure1(characters)), takes(kList).gives(kBigInt, listLength)),
 		define("strlen", "strlen(text)", "The number of bytes in a text.", "strlen('naïve')",
 			takes(kText).gives(kBigInt, pure1(func(text string) int64 { return int64(len(text)) }))),
+		define("bit_length", "bit_length(text)", "The number of bits in a text.", "bit_length('naïve')",
+			takes(kText).gives(kBigInt, pure1(func(text string) int64 { return 8 * int64(len(text)) }))),
 		define("lower, lcase", "lower(text)", "The text in small letters.", "lower('ÉCOLE')", ofText(strings.ToLower)),
 		define("upper, ucase", "upper(text)", "The text in capitals.", "upper('école')",
 			ofText(func(text string) string { return strings.ReplaceAll(strings.ToUpper(text), "ß", "ẞ") })),
@@ -89,6 +92,9 @@ func textFuncs() []*Func {
 				return takes(k).gives(kText, pure1(func(v table.Int128) string { return fmt.Sprintf("%X", v.Lo) }))
 			})),
 		define("md5", "md5(text)", "The MD5 digest, in hexadecimal.", "md5('a')", ofText(func(text string) string { return fmt.Sprintf("%x", md5.Sum([]byte(text))) })),
+		define("sha1", "sha1(text)", "The SHA-1 digest, in hexadecimal.", "sha1('a')", ofText(func(text string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(text))) })),
+		define("levenshtein, editdist3", "levenshtein(a, b)", "How many bytes must be added, removed or changed to turn one text into another.", "levenshtein('rank', 'range')",
+			takes(kText, kText).gives(kBigInt, lift2(editDistance))),
 		define("sha256", "sha256(text)", "The SHA-256 digest, in hexadecimal.", "sha256('a')",
 			ofText(func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) })),
 	}
@@ -294,4 +300,20 @@ func firstCodePoint(ofEmpty int64) signatures {
 		}
 		return ofEmpty
 	}))
+}
+
+func editDistance(a, b string) (int64, error) {
+	const mostSteps = 100_000_000 // a kernel cannot be stopped within a row
+	if int64(len(a))*int64(len(b)) > mostSteps {
+		return 0, diag.Limitf(diag.Span{}, "These texts are too long for levenshtein: their lengths multiply to more than %d.", mostSteps)
+	}
+	row := table.Sequence[int64](len(b) + 1)
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			diagonal, row[j+1] = row[j+1], min(diagonal+oneIf(a[i] != b[j]), row[j+1]+1, row[j]+1)
+		}
+	}
+	return row[len(b)], nil
 }

@@ -38,7 +38,6 @@ var habits = []struct{ before, at, message, hint string }{
 	{"(", "MAX", "A type's size cannot be MAX.", "Write VARCHAR alone, which has no limit."},
 	{"FROM", "[", "Square brackets make a list, not a name.", `Write the name bare, or in double quotes: "my table".`},
 	{"", "NOT =", "NOT cannot stand before =.", "Write <> or !=."},
-	{"", "WITH TIES", "DuckDB's SQL has no WITH TIES.", "Write QUALIFY rank() OVER (ORDER BY …) <= n."},
 }
 
 func (p *parser) checkHabits() {

@@ -147,7 +147,8 @@ func (p *parser) call(start int, call *Call) Expr {
 		})
 	}
 	p.refuse("EXPORT_STATE", "EXPORT_STATE")
-	if p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS") {
+	// Before a closing parenthesis, it belongs to a call around this one.
+	if (p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS")) && p.ahead(2).key != ")" {
 		treatment := p.peek().key + " NULLS"
 		invalid(p.peek().Span.To(p.ahead(1).Span), treatment+" belongs inside the function's parentheses.",
 			fmt.Sprintf("Write %s(… %s) OVER (…).", shorten(call.Name.Text), treatment))

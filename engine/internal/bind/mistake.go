@@ -32,21 +32,18 @@ func (s scope) checkHabits(e *syntax.Call, f *fn.Func) {
 	}
 }
 
-// frameWords are the keywords that pass for a frame's offset when they are misspelt.
-var frameWords = []string{"UNBOUNDED"}
-
 // notAColumn gives the way out for a bare word that was hardly meant as a column, or "".
 func notAColumn(name syntax.Name) string {
 	word := Fold(name.Text)
 	switch f, isFunc := fn.Lookup(word); {
 	case name.Quoted:
-	case isFunc && f.Class == fn.Window && word != "rank": // a column that is often meant to exist
+	case isFunc && f.Class == fn.Window && word != "rank": // rank is more often a missing column
 		return "To call the function, write " + f.Usage + " OVER (ORDER BY …)."
 	case word == "now" || word == "today":
 		return "To call the function, write " + f.Usage + "."
 	case word == "rownum" || word == "sysdate" || word == "systimestamp":
 		return "In DuckDB's SQL, write " + fn.Instead(word) + "."
-	case strings.HasPrefix(word, "un") && diag.Nearest(word, frameWords) != "":
+	case strings.HasPrefix(word, "un") && diag.Nearest(word, []string{"unbounded"}) != "": // it passes for a frame's offset
 		return "Did you mean UNBOUNDED?"
 	}
 	return ""
