@@ -137,6 +137,9 @@ func checkModifiers(e *syntax.Call, f *fn.Func, over *syntax.Window) {
 // overWindow names what some aggregates mean when OVER follows them.
 var overWindow = map[string]string{"first": "first_value", "last": "last_value"}
 
+// maxWindows bounds the sorts of one SELECT, each of which moves the results of those before it.
+const maxWindows = 500
+
 func (s scope) windowCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 	s.clause.permit(plan.HasWindow, e.Span)
 	if name, ok := overWindow[f.Name]; ok {
@@ -146,6 +149,9 @@ func (s scope) windowCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 	checkModifiers(e, f, over)
 	call := inner.framedCall(e, f)
 	spec := s.spec(inner.exprs(over.PartitionBy), s.sortKeys(over.OrderBy, inner.expr))
+	if len(s.block.window.Specs) > maxWindows {
+		diag.Bail(diag.Limitf(e.Span, "This SELECT has more than %d windows with different keys.", maxWindows))
+	}
 	call.Over = over
 	if frame := inner.frame(over, spec); !f.Is(fn.IgnoresFrame) || call.Order != nil {
 		call.Frame = &frame

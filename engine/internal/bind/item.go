@@ -10,6 +10,9 @@ import (
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
+// maxColumns stops subqueries that double their columns at each level.
+const maxColumns = 50_000
+
 func (s scope) selectItems(written []syntax.SelectItem) {
 	blk := s.block
 	for _, w := range written {
@@ -20,6 +23,9 @@ func (s scope) selectItems(written []syntax.SelectItem) {
 			}
 		} else {
 			blk.items = append(blk.items, s.newItem(w))
+		}
+		if len(blk.items) > maxColumns {
+			diag.Bail(diag.Limitf(w.Expr.Pos(), "This SELECT has more than %d columns.", maxColumns))
 		}
 	}
 	if len(blk.items) == 0 {
