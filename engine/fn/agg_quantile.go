@@ -58,6 +58,10 @@ func bindQuantile(continuous bool) func(Call) (Bound, error) {
 		if len(call.Args) != 2 {
 			return Bound{}, NoMatch(call)
 		}
+		if continuous && call.Args[0].Type.Kind == table.Interval {
+			return Bound{}, diag.Invalidf(diag.Span{}, "%s cannot interpolate between intervals.", call.Func.Name).
+				Hintf("Use median or quantile_disc, or turn the intervals into seconds with epoch(…).")
+		}
 		given := call.Args[1].Const
 		if given == nil || given.IsNull(0) {
 			return Bound{}, diag.Invalidf(diag.Span{}, "The fraction of %s must be a constant, such as 0.9.", call.Func.Name)
@@ -156,23 +160,47 @@ func interpolate(low, high *table.Column, shares []float64) *table.Column {
 		return between(low, high, shares, weighted)
 	case typ.Kind == table.Float:
 		return between(low, high, shares, func(a, b, share float64) float64 {
-			return float64(float32(a + float64(float32(b-a))*share))
+			gap := float64(float32(b - a))
+			if math.IsNaN(gap) || math.IsInf(gap, 0) {
+				return float64(float32(weighted(a, b, share)))
+			}
+			return float64(float32(a + gap*share))
 		})
 	case typ.Kind == table.Interval:
 		return between(low, high, shares, func(a, b table.Duration, share float64) table.Duration {
-			from, to := a.Length().Float64(), b.Length().Float64()
-			micros := int64(from + float64((to-from)*share))
-			days := micros / table.MicrosPerDay
-			return table.Duration{Months: int32(days / 30), Days: int32(days % 30), Micros: micros % table.MicrosPerDay}
+			days, micros := advance(a.Length(), b.Length(), share, math.Round).QuoRem(table.Wide(table.MicrosPerDay))
+			months := int64(0)
+			if int64(days.Lo) != int64(int32(days.Lo)) { // too many to keep as days
+				months = int64(days.Lo) / 30
+			}
+			return table.Duration{Months: int32(months), Days: int32(int64(days.Lo) - months*30), Micros: int64(micros.Lo)}
 		})
 	case typ.IsTemporal():
 		return between(low, high, shares, func(a, b int64, share float64) int64 {
 			return int64(math.Round(weighted(float64(a), float64(b), share)))
 		})
+	case typ.Width <= narrowDecimalWidth:
+		return between(low, high, shares, func(a, b int64, share float64) int64 {
+			if min(a, b) <= 0 && max(a, b) >= 0 {
+				return int64(weighted(float64(a), float64(b), share))
+			}
+			return int64(float64(a) + float64((float64(b)-float64(a))*share))
+		})
 	}
-	return between(low, high, shares, func(a, b table.Int128, share float64) table.Int128 {
-		return table.WideFromFloat(a.Float64() + float64((b.Float64()-a.Float64())*share))
-	})
+	return between(low, high, shares, func(a, b table.Int128, share float64) table.Int128 { return advance(a, b, share, math.Trunc) })
+}
+
+// narrowDecimalWidth is the most digits that DuckDB keeps in 64 bits, and interpolates as a DOUBLE.
+const narrowDecimalWidth = 18
+
+// advance moves a by a share of its distance to b. Only that distance is rounded, so close values keep all their digits.
+func advance(a, b table.Int128, share float64, round func(float64) float64) table.Int128 {
+	gap, fits := b.Sub(a)
+	if !fits {
+		return table.WideFromFloat(a.Float64()*(1-share) + b.Float64()*share)
+	}
+	moved, _ := a.Add(table.WideFromFloat(round(gap.Float64() * share)))
+	return moved
 }
 
 func between[T table.Scalar](low, high *table.Column, shares []float64, mix func(a, b T, share float64) T) *table.Column {

@@ -20,7 +20,11 @@ func (a spread) merge(b spread) spread {
 	}
 	n, gap := a.n+b.n, b.mean-a.mean
 	step := gap * b.n / n
-	return spread{n, a.mean + step, a.squares + b.squares + gap*step*a.n}
+	mean := a.mean + step
+	if math.IsNaN(mean) { // an infinite mean stays so, unless it meets its opposite
+		mean = a.mean + b.mean
+	}
+	return spread{n, mean, a.squares + b.squares + gap*step*a.n}
 }
 
 // spreadOf one value; its squares are NaN if the value is not finite.
@@ -88,7 +92,7 @@ func statAggregates() []*Func {
 		pairFunc("regr_slope", "The slope of the least-squares line.",
 			func(p pairSpread) (float64, bool) { return p.slope(), true }),
 		pairFunc("regr_intercept", "Where the least-squares line crosses x = 0.",
-			func(p pairSpread) (float64, bool) { return p.y.mean - p.slope()*p.x.mean, p.x.population() != 0 }),
+			func(p pairSpread) (float64, bool) { return p.y.mean - p.slope()*p.x.mean, !math.IsNaN(p.slope()) }),
 		pairFunc("regr_r2", "The share of y's variance that the least-squares line explains.", func(p pairSpread) (float64, bool) {
 			if p.y.population() == 0 {
 				return 1, p.x.population() != 0

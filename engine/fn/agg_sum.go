@@ -256,6 +256,7 @@ func temporalMean(in *window.Input) (*table.Column, error) {
 }
 
 // intervalMean divides each part, and carries what is left over into the next smaller one.
+// The microseconds left over are added undivided, as DuckDB adds them; see docs/duckdb-defects.md.
 func intervalMean(in *window.Input) (*table.Column, error) {
 	months, days, micros := make([]int64, in.Rows), make([]int64, in.Rows), make([]int64, in.Rows)
 	for row, value := range in.Args[0].Intervals() {
@@ -267,13 +268,13 @@ func intervalMean(in *window.Input) (*table.Column, error) {
 		return func(i int) table.Duration {
 			count := counts[i]
 			spareDays := months[i] % count * 30
-			meanMicros, _ := micros[i].QuoRem(table.Wide(count))
+			meanMicros, leftOver := micros[i].QuoRem(table.Wide(count))
 			spareMicros, _ := table.Wide(days[i]%count + spareDays%count).Mul(table.Wide(table.MicrosPerDay))
 			spareMicros, _ = spareMicros.QuoRem(table.Wide(count))
 			return table.Duration{
 				Months: int32(months[i] / count),
 				Days:   int32(days[i]/count + spareDays/count),
-				Micros: int64(meanMicros.Lo + spareMicros.Lo),
+				Micros: int64(meanMicros.Lo + spareMicros.Lo + leftOver.Lo),
 			}
 		}
 	}, part(months), part(days), part(micros))

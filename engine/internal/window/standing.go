@@ -68,7 +68,13 @@ func Shift(in *Input, offsetOf func(row int) int) ([]int32, error) {
 		sorted := order.Sort(in.Pool, in.Rows, in.Order...)
 		positions := sorted.Positions(in.Pool)
 		return rows, ranked(in, sorted, func(row int, set *RankSet) {
-			rows[row] = set.Row(set.Before(int(positions[row])) + offsetOf(row))
+			offset := offsetOf(row)
+			if offset > 0 && in.Skip.Has(row) {
+				offset-- // the next row has taken this one's place
+			}
+			if rows[row] = set.Row(set.Before(int(positions[row])) + offset); offsetOf(row) == 0 && in.Skip.Has(row) {
+				rows[row] = int32(row)
+			}
 		})
 	}
 	kept, first, end := in.Kept(), in.Layout.Partitions.Start(), in.Layout.Partitions.End()

@@ -1,0 +1,132 @@
+package crosscheck
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/windownotebook/window-notebook/engine"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// defect is a section of docs/duckdb-defects.md.
+type defect struct {
+	name          string
+	sql           string // over defectTable
+	right, duckDB string // the rows, or the start of the error
+	followed      bool   // the native engine gives what DuckDB gives
+
+	// A generated query's wrong answer is put down to the defect if one of its calls is
+	// exposed to it, and the complaint of brute force matches the symptom.
+	exposes func(*call) bool
+	symptom *regexp.Regexp
+}
+
+const defectTable = "CREATE TABLE t AS FROM (VALUES (1, 30), (2, NULL), (3, 10)) v(id, x)"
+
+var (
+	wrongRows = regexp.MustCompile(`^column \d|^\d+ rows of`)
+	notFinite = regexp.MustCompile(`is (NaN|[+-]Inf|\[.*NaN.*\]), want .*(NaN|Inf)`)
+)
+
+var defects = []defect{
+	{
+		name:  "A named window in the final ORDER BY",
+		sql:   "SELECT id FROM t WINDOW w AS (ORDER BY x) ORDER BY rank() OVER w",
+		right: "3 1 2", duckDB: `window "w" does not exist`,
+	},
+	{
+		name:  "row_number with its own ORDER BY over an empty window",
+		sql:   "SELECT row_number(ORDER BY x) OVER () FROM t ORDER BY id",
+		right: "2 3 1", duckDB: "1 2 3",
+		exposes: func(c *call) bool {
+			return c.name == "row_number" && c.order != nil && len(c.over.partition)+len(c.over.order) == 0
+		},
+		symptom: wrongRows,
+	},
+	{
+		name:  "lag and lead with their own ORDER BY and IGNORE NULLS",
+		sql:   "SELECT lag(x ORDER BY id IGNORE NULLS) OVER () FROM t ORDER BY id",
+		right: "NULL 30 30", duckDB: "NULL 30 10",
+		exposes: func(c *call) bool { return c.is(frameless) && c.order != nil && c.nulls == " IGNORE NULLS" },
+		symptom: wrongRows,
+	},
+	{
+		name:  "Overflow in a frame that the function ignores",
+		sql:   "SELECT rank() OVER (ORDER BY x RANGE BETWEEN CURRENT ROW AND 2147483647 FOLLOWING) FROM t ORDER BY id",
+		right: "2 3 1", duckDB: "Overflow in addition",
+		exposes: func(c *call) bool {
+			return c.is(frameless) && c.order == nil && c.over.frame != nil && c.over.frame.unit == "RANGE" &&
+				len(c.over.order) == 1 && c.over.order[0].extreme && c.over.order[0].typ.IsInteger()
+		},
+		symptom: overflowed,
+	},
+	{
+		name:  "A FLOAT quantile beside an infinity",
+		sql:   "SELECT median('inf'::FLOAT) FROM t WHERE id < 3",
+		right: "inf", duckDB: "nan",
+		exposes: func(c *call) bool {
+			return slices.Contains(c.takes, between) && c.args[0].extreme && c.args[0].typ.Kind == table.Float
+		},
+		symptom: notFinite,
+	},
+	{
+		name:  "Covariance with an infinity",
+		sql:   "SELECT covar_pop(id, if(id = 3, 'inf'::DOUBLE, 0)) FROM t",
+		right: "nan", duckDB: "inf",
+		exposes: func(c *call) bool {
+			return len(c.takes) == 2 && c.takes[0] == moments && (c.args[0].extreme || c.args[1].extreme)
+		},
+		symptom: notFinite,
+	},
+	{
+		name:  "The mean of intervals",
+		sql:   "SELECT avg(to_microseconds(if(id = 1, 2, 0))) FROM t",
+		right: "00:00:00", duckDB: "00:00:00.000002", followed: true,
+	},
+}
+
+func (q query) exposedTo() []defect {
+	return kept(defects, func(d defect) bool { return d.exposes != nil && slices.ContainsFunc(q.calls, d.exposes) })
+}
+
+// A case fails once DuckDB mends its defect, which should then leave this list and the docs.
+func TestDuckDBStillHasItsDefects(t *testing.T) {
+	db := startDuckDB(t)
+	created, err := engine.Exec(t.Context(), engine.Catalog{}, defectTable)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := os.ReadFile("../../docs/duckdb-defects.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range defects {
+		t.Run(d.name, func(t *testing.T) {
+			theirs, err := runDuckDB(t, db, created.Catalog, d.sql)
+			if got := shown(theirs, err); got != d.duckDB && (err == nil || !strings.HasPrefix(got, d.duckDB)) {
+				t.Errorf("DuckDB gives %s, no longer %s; the right answer is %s", got, d.duckDB, d.right)
+			}
+			want := d.right
+			if d.followed {
+				want = d.duckDB
+			}
+			if got := shown(runNative(t, created.Catalog, d.sql, 0)); got != want {
+				t.Errorf("the native engine gives %s, want %s", got, want)
+			}
+			if !strings.Contains(string(page), "## "+d.name+"\n") || !strings.Contains(string(page), d.sql) {
+				t.Error("docs/duckdb-defects.md lacks this heading or this query")
+			}
+		})
+	}
+}
+
+func shown(result *table.Table, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	// The sign of a NaN depends on the processor.
+	return strings.ReplaceAll(strings.Join(mapped(upTo(result.Len()), result.Columns[0].String), " "), "-nan", "nan")
+}
