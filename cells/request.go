@@ -3,6 +3,8 @@ package cells
 import (
 	"errors"
 	"fmt"
+
+	"github.com/windownotebook/window-notebook/cells/load"
 )
 
 // Language is what a cell is written in.
@@ -44,6 +46,10 @@ type Table struct {
 	Name string `json:"name"`
 	CSV  string `json:"csv,omitempty"`
 	Path string `json:"path,omitempty"`
+
+	Options load.Options `json:"options,omitzero"`
+	// Warn, if set, gets the reader's warnings. A table that is still cached is not read again, and gives none.
+	Warn func(sentence string) `json:"-"`
 }
 
 // Cell is the text of a cell.

@@ -34,10 +34,11 @@ type stateKey struct {
 	source string
 }
 
-// content identifies a file's text. The hash has a secret seed, so nobody can aim at another's table.
+// content identifies a file's text and how it is read. The hash has a secret seed, so nobody can aim at another's table.
 type content struct {
-	hash   uint64
-	length int
+	hash    uint64
+	length  int
+	options string
 }
 
 func (s state) bytes() (bytes int) {
@@ -103,14 +104,21 @@ func (r *run) loadTable(source Table) (loaded *table.Table, id content, err erro
 			return nil, id, err
 		}
 	}
-	id = content{maphash.String(r.seed, text), len(text)}
-	loaded, known := r.tables.get(id)
-	if !known {
-		if loaded, err = load.CSV(text); err == nil {
-			r.tables.put(id, loaded, bytesOf(loaded))
+	id = content{maphash.String(r.seed, text), len(text), fmt.Sprintf("%q", source.Options)}
+	if loaded, known := r.tables.get(id); known {
+		return loaded, id, nil
+	}
+	loaded, warnings, err := load.CSV(text, source.Options)
+	if err != nil {
+		return nil, id, err
+	}
+	r.tables.put(id, loaded, bytesOf(loaded))
+	if source.Warn != nil {
+		for _, warning := range warnings {
+			source.Warn("In the table " + source.Name + ", " + warning + ".")
 		}
 	}
-	return loaded, id, err
+	return loaded, id, nil
 }
 
 func readFile(path string) (string, error) {
@@ -128,7 +136,7 @@ func readFile(path string) (string, error) {
 	}
 	var text strings.Builder
 	text.Grow(int(info.Size()))
-	_, err = io.Copy(&text, io.LimitReader(file, load.MaxBytes+1))
+	_, err = io.Copy(&text, io.LimitReader(load.Decode(file), load.MaxBytes+1))
 	return text.String(), err
 }
 

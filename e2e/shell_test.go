@@ -164,6 +164,25 @@ func TestShellReadsATableFromAPipe(t *testing.T) {
 	}
 }
 
+func TestShellReadsASpreadsheetsFile(t *testing.T) {
+	saved := "\xff\xfe" // UTF-16
+	for _, char := range []byte("Report\r\n\r\nday\tpaid\tqty\r\n01/02/2024\t1.234\t1\r\n02/01/2024\t5\t2\r\n03/01/2024\t6\tx\r\n") {
+		saved += string([]byte{char, 0})
+	}
+	dir := folderOf(t, map[string]string{"t.csv": saved, "q.sql": "SELECT min(day) AS d, max(paid) AS p FROM t"})
+	for _, test := range []struct{ flags, stdout, stderr string }{
+		{"t=t.csv", "", `line 4 has "01/02/2024"`},
+		{"t=t.csv --dates dmy", "", "--decimal comma for 1234"},
+		{"t=t.csv --dates dmy --decimal comma", "d,p\n2024-01-02,1234\n", `line 6 has "x"`},
+		{"t=/dev/stdin --dates mdy --decimal point", "d,p\n2024-01-02,6.000\n", "line 3 names the columns"},
+		{"t=t.csv --text day --text PAID", "d,p\n01/02/2024,6\n", "same"},
+	} {
+		if got := shell(t, dir, saved, "run q.sql --format csv --table "+test.flags); got.stdout != test.stdout || !strings.Contains(got.stderr, test.stderr) {
+			t.Errorf("%s: got %+v", test.flags, got)
+		}
+	}
+}
+
 func TestShellJSONOfThreeRanks(t *testing.T) {
 	got := shell(t, folderOf(t, map[string]string{"p.csv": productsCSV}), threeRanks, "run - --table products=p.csv --format json")
 	result := decodeResults(t, got.stdout)[0]

@@ -2,15 +2,21 @@
 package load
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -24,33 +30,89 @@ const (
 // ErrTooLarge refuses a file of more than MaxBytes.
 var ErrTooLarge = errors.New("the file is larger than the limit of 2 GB")
 
-// CSV reads a table from UTF-8 text whose first line names the columns. Values are separated by
-// commas, semicolons, tabs or bars. Each column gets the narrowest type that all its values fit.
-func CSV(text string) (*table.Table, error) {
+// DateOrder says how to read 01/02/2024.
+type DateOrder string
+
+// The orders of a date.
+const (
+	DayFirst   DateOrder = "dmy"
+	MonthFirst DateOrder = "mdy"
+)
+
+// DecimalMark says how to read 1,234 and 1.234.
+type DecimalMark string
+
+// The marks before a fraction.
+const (
+	Point DecimalMark = "point"
+	Comma DecimalMark = "comma"
+)
+
+// Options choose where a column's own values do not. With none, such a column may be refused.
+type Options struct {
+	Dates   DateOrder   `json:"dates,omitempty"`
+	Decimal DecimalMark `json:"decimal,omitempty"`
+	Text    []string    `json:"text,omitempty"` // columns to keep as written, named in any letter case
+}
+
+// Decode turns a file that starts with a byte order mark into UTF-8 without one, and leaves any other as it is.
+func Decode(file io.Reader) io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop))
+}
+
+// CSV reads a table from UTF-8 text, as docs/csv.md describes. Each column gets the narrowest type that
+// all its values fit. Each warning is a clause on something that the user might not expect.
+func CSV(text string, options Options) (loaded *table.Table, warnings []string, err error) {
 	if len(text) > MaxBytes {
-		return nil, ErrTooLarge
+		return nil, nil, ErrTooLarge
 	}
 	text = strings.TrimPrefix(text, "\uFEFF")
 	if err := checkEncoding(text); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	cells, err := split(text, separatorOf(text), math.MaxInt)
+	cells, err := split(text, layoutOf(text), math.MaxInt)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	cells.dropSpacers()
 
-	loaded := &table.Table{Names: make([]string, cells.width), Columns: make([]*table.Column, cells.width)}
+	readings := cells.readColumns(options)
+	if err := cells.settle(readings, options); err != nil {
+		return nil, nil, err
+	}
+	loaded, warnings = &table.Table{}, cells.layoutWarnings()
+	for i, r := range readings {
+		loaded.Names, loaded.Columns = append(loaded.Names, cells.name(i)), append(loaded.Columns, r.column)
+		if len(warnings) < maxWarnings && !options.keepsText(cells.name(i)) {
+			if warning := cells.columnWarning(i, r.column); warning != "" {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	loaded, err = named(loaded, lineAt(text, int(cells.header[0])))
+	return loaded, warnings, err
+}
+
+func (o Options) keepsText(column string) bool {
+	return slices.ContainsFunc(o.Text, func(name string) bool { return strings.EqualFold(name, cmp.Or(column, "column0")) })
+}
+
+func (g *grid) readColumns(options Options) []reading {
+	readings := make([]reading, g.width)
 	var workers sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < min(step, cells.width); first++ {
+	for first, step := 0, runtime.GOMAXPROCS(0); first < min(step, g.width); first++ {
 		workers.Go(func() {
-			for i := first; i < cells.width; i += step {
-				loaded.Names[i], loaded.Columns[i] = cells.name(i), typed(cells.column(i))
+			for i := first; i < g.width; i += step {
+				if options.keepsText(g.name(i)) {
+					readings[i].column = asText(g.column(i))
+				} else {
+					readings[i] = read(g.column(i))
+				}
 			}
 		})
 	}
 	workers.Wait()
-	return named(loaded, lineAt(text, int(cells.header[0])))
+	return readings
 }
 
 func checkEncoding(text string) error {
@@ -116,5 +178,6 @@ func looksLikeData(t *table.Table) bool {
 var year = regexp.MustCompile(`^(19|20)\d\d$`)
 
 func typeOf(value string) table.Type {
-	return typed(values{rows: 1, at: func(int) string { return value }}).Type()
+	r := read(values{rows: 1, at: func(int) string { return value }})
+	return cmp.Or(r.column, r.ways[0]).Type()
 }

@@ -10,6 +10,11 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
+func plain(text string) (*table.Table, error) {
+	loaded, _, err := CSV(text, Options{})
+	return loaded, err
+}
+
 // show prints each column as "name TYPE value|value".
 func show(t *table.Table) string {
 	var columns []string
@@ -44,14 +49,13 @@ func TestTypesComeFromTheWholeColumn(t *testing.T) {
 		"TRUE|false":                          "BOOLEAN true|false",
 		"2024-02-29|1969-12-31":               "DATE 2024-02-29|1969-12-31",
 		"2023-02-29":                          "VARCHAR 2023-02-29",
-		"01/02/2024":                          "VARCHAR 01/02/2024",
 		"2024-01-02T03:04:05.25|2024-01-01":   "TIMESTAMP 2024-01-02 03:04:05.25|2024-01-01 00:00:00",
 		"2024-01-01 00:30+02:00":              "TIMESTAMP WITH TIME ZONE 2023-12-31 22:30:00+00",
 		"2024-01-01 00:30Z|2024-01-01 00:30":  "VARCHAR 2024-01-01 00:30Z|2024-01-01 00:30",
 		"2024-01-01 00:00:00.0000001":         "VARCHAR 2024-01-01 00:00:00.0000001",
 		strings.Repeat("1|", 3000) + "2.5000": "DECIMAL(18,4) " + strings.Repeat("1.0000|", 3000) + "2.5000",
 	} {
-		loaded, err := CSV("x\n" + strings.ReplaceAll(values, "|", "\n") + "\n")
+		loaded, err := plain("x\n" + strings.ReplaceAll(values, "|", "\n") + "\n")
 		if err != nil {
 			t.Errorf("%.40s: %v", values, err)
 		} else if got := show(loaded); got != "x "+want {
@@ -68,19 +72,31 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"name\tn\rZoë\t1\rb,c\t\r",
 		"\n\n name ,n \n\nZoë,1\n  \n,\n\"b,c\",\"\"\n\n",
 		"name, n\nZoë , 1\n \"b,c\" , \n",
+		"sep=;\r\nname;n\r\nZoë;1\r\nb,c;\r\n",
+		"Report\nname;n\nZoë;1\nb,c;\n",
+		"Report,\n,\nname,n\nZoë,1\n\"b,c\",",
+		"# Source: here, there\n# Day: 3\nname,n\nZoë,1\n\"b,c\",",
+		"Exported:,2024-01-01\nBy:,Ann\n\nname,n\nZoë,1\n\"b,c\",",
 		"name,n,,\nZoë,1,,\n\"b,c\",,,\n",
 	} {
-		if loaded, err := CSV(text); err != nil || show(loaded) != want {
+		if loaded, err := plain(text); err != nil || show(loaded) != want {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
 	for text, want := range map[string]string{
-		"a,b\n":                    "a VARCHAR ; b VARCHAR ",
-		"a,b\n1,\n,\n,2\n":         "a INTEGER 1|NULL|NULL; b INTEGER NULL|NULL|2",
-		",2023,x\n0,5,5\" nails\n": "column0 INTEGER 0; 2023 INTEGER 5; x VARCHAR 5\" nails",
-		"land,2023\nPeru,5\n":      "land VARCHAR Peru; 2023 INTEGER 5",
+		"a,b\n":                     "a VARCHAR ; b VARCHAR ",
+		"a,b\n1,\n,\n,2\n":          "a INTEGER 1|NULL|NULL; b INTEGER NULL|NULL|2",
+		",2023,x\n0,5,5\" nails\n":  "column0 INTEGER 0; 2023 INTEGER 5; x VARCHAR 5\" nails",
+		"#id,b\nx,y\n":              "#id VARCHAR x; b VARCHAR y",
+		"# id,b\n1,2\n":             "# id INTEGER 1; b INTEGER 2",
+		"Staff\n\na,b\nx,y\n":       "a VARCHAR x; b VARCHAR y",
+		"Who,,Sums\na,b,c\nx,y,1\n": "a VARCHAR x; b VARCHAR y; c INTEGER 1",
+		"a,b\nx,1.234\n":            "a VARCHAR x; b DECIMAL(18,3) 1.234",
+		"a;b\n0,5;1.234\n":          "a DECIMAL(18,1) 0.5; b INTEGER 1234",
+		"a,b\n13/1/2024,1/2/2024":   "a DATE 2024-01-13; b DATE 2024-02-01",
+		"land,2023\nPeru,5\n":       "land VARCHAR Peru; 2023 INTEGER 5",
 	} {
-		if loaded, err := CSV(text); err != nil || show(loaded) != want {
+		if loaded, err := plain(text); err != nil || show(loaded) != want {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
@@ -88,20 +104,29 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadFilesNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "the file is empty",
-		"a,b\n1,2\n\"x\ny\",2\n1,2,3": "line 5 has 3 values, but line 1 names 2 columns",
-		"a;b\r1;2\r1\r":               "line 3 has 1 value,",
-		"Sales\na;b\n1;2\n":           "line 2 has 2 values, but line 1 names 1 column",
-		"Sales,,\na,b,c\n":            "column 2 has no name",
-		"a\r\nok\r\ncaf\xe9\r\n":      "line 3 is not UTF-8",
-		"a\x00\n\x00":                 "line 1 is not UTF-8",
-		"a,b\n1,\"x\n2,y\n":           "line 2 opens a double quote",
-		"a,b\n1,\"x\"y\n":             "line 2 has text after",
-		"a,A\n1,2\n":                  `two columns named "A"`,
-		"1,2\n3,4\n":                  "line 1 holds values",
-		"Chair,300\nDesk,600\n":       "line 1 holds values",
+		"":                                    "the file is empty",
+		"a,b\n1,2\n\"x\ny\",2\n1,2,3":         "line 5 has 3 values, but line 1 names 2 columns",
+		"a;b\r1;2\r1\r":                       "line 3 has 1 value,",
+		"a,b\n1,2,3\n4,5,6\n":                 "line 2 has 3 values, but line 1 names 2 columns",
+		"a,b\nx,y,z\nu,v,w\n":                 "line 2 has 3 values, but line 1 names 2 columns",
+		"name\nLee, Ann\nRoe, Jo\n":           "line 2 has 2 values, but line 1 names 1 column",
+		"Sales\na;b\n1;2\n3;4\n5\n6;7\n":      "line 5 has 1 value, but line 2 names 2 columns",
+		"a,,c\n1,2,3\n":                       "column 2 has no name",
+		"a,b\nx,\ny,01/02/2024\n":             `line 3 has "01/02/2024" in the column "b", and nothing in the file settles what that means; add --dates dmy for 2024-02-01, --dates mdy for 2024-01-02, or --text b`,
+		"a,b,c\n13/1/2024,1/13/2024,1/2/2024": "--dates",
+		"a;net sum\nx;5\ny;1,234\n":           "--decimal point for 1234, --decimal comma for 1.234, or --text 'net sum'",
+		"a;b\nx;1.234\n":                      "--decimal point for 1.234, --decimal comma for 1234",
+		"a,b\nx,\"1,234\"\n":                  "--decimal",
+		"a,b\n\"1,5\",1.234\n":                "--decimal",
+		"a\r\nok\r\ncaf\xe9\r\n":              "line 3 is not UTF-8",
+		"a\x00\n\x00":                         "line 1 is not UTF-8",
+		"a,b\n1,\"x\n2,y\n":                   "line 2 opens a double quote",
+		"a,b\n1,\"x\"y\n":                     "line 2 has text after",
+		"a,A\n1,2\n":                          `two columns named "A"`,
+		"1,2\n3,4\n":                          "line 1 holds values",
+		"Chair,300\nDesk,600\n":               "line 1 holds values",
 	} {
-		if _, err := CSV(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := plain(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -109,12 +134,16 @@ func TestBadFilesNameTheLine(t *testing.T) {
 
 // FuzzCSV checks that no input panics, and that any text survives being written by encoding/csv.
 func FuzzCSV(f *testing.F) {
-	for _, seed := range []string{"a,b\n1,2.5\n", "a;b\r\n\"x\"\"\";2024-01-01 10:00Z\r\n", "a\n-.\n+\n1e\n", " \"a\"\t \n"} {
+	for _, seed := range []string{"a,b\n1,2.5\n", "a;b\r\n\"x\"\"\";2024-01-01 10:00Z\r\n", "a\n-.\n+\n1e\n", " \"a\"\t \n",
+		"sep=;\nTitle\n\na;b\n(1.234,5 €);3 Feb 24 1:05 PM\n", "# x\na,b\n\"1,234\",1/2/2024\n1-,31.01.2024\n",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if loaded, err := CSV(text); err == nil {
-			show(loaded)
+		for _, options := range []Options{{}, {Dates: DayFirst, Decimal: Comma}, {Dates: MonthFirst, Decimal: Point, Text: []string{"a"}}} {
+			if loaded, _, err := CSV(text, options); err == nil {
+				show(loaded)
+			}
 		}
 		if checkEncoding(text) != nil {
 			return
@@ -123,7 +152,7 @@ func FuzzCSV(f *testing.F) {
 		if err := csv.NewWriter(&file).WriteAll([][]string{{"a", "b"}, {"x" + text, "1"}}); err != nil {
 			t.Fatal(err)
 		}
-		if loaded, err := CSV(file.String()); err != nil || loaded.Len() != 1 || loaded.Columns[0].String(0) != "x"+text {
+		if loaded, err := plain(file.String()); err != nil || loaded.Len() != 1 || loaded.Columns[0].String(0) != "x"+text {
 			t.Errorf("%q did not survive: %v", text, err)
 		}
 	})
@@ -138,7 +167,7 @@ func BenchmarkMillionRows(b *testing.B) {
 	file := string(text)
 	b.SetBytes(int64(len(file)))
 	for b.Loop() {
-		if _, err := CSV(file); err != nil {
+		if _, err := plain(file); err != nil {
 			b.Fatal(err)
 		}
 	}

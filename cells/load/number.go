@@ -56,6 +56,25 @@ func parseNumeral(value string) (n numeral, ok bool) {
 	return n, true
 }
 
+func asNumbers(v values) *table.Column {
+	if column := asExact(v); column != nil {
+		return column
+	}
+	return asDouble(v)
+}
+
+func mantissaOf(value string) string {
+	if e := strings.IndexAny(value, "eE"); e >= 0 {
+		return value[:e]
+	}
+	return value
+}
+
+func isFloat(value string) bool {
+	_, err := strconv.ParseFloat(value, 64)
+	return err == nil
+}
+
 // asExact reads integers and decimals.
 func asExact(v values) *table.Column {
 	var whole, scale, longest int
@@ -116,10 +135,7 @@ func asDouble(v values) *table.Column {
 			anyFloat = true
 			return number, err == nil
 		}
-		mantissa := value
-		if e := strings.IndexAny(value, "eE"); e >= 0 {
-			mantissa = value[:e]
-		}
+		mantissa := mantissaOf(value)
 		n, ok := parseNumeral(mantissa)
 		anyDigits, anyFloat = true, anyFloat || n.places > 0 || mantissa != value
 		return number, ok

@@ -7,12 +7,10 @@ import (
 	"strings"
 )
 
-// separators, in the order that they are preferred when several fit.
-const separators = "\t;,|"
-
 // grid is a file cut into fields, which stay in its text. Unlike encoding/csv, it
 // takes every kind of line end and allocates nothing for a row.
 type grid struct {
+	layout
 	text   string
 	width  int
 	header []uint32 // where each field starts, and last where another would
@@ -20,32 +18,9 @@ type grid struct {
 	padded bool     // a space follows each separator of the header, and so is no part of a value
 }
 
-// separatorOf picks the separator that cuts the first rows evenly into the most columns. If none
-// does, it picks the commonest, so that the error is about the row that is at fault.
-func separatorOf(text string) byte {
-	const sampleRows, sampleBytes = 100, 1 << 12
-	best, widest := byte(','), 1
-	for _, separator := range []byte(separators) {
-		if g, err := split(text, separator, sampleRows); err == nil && g.width > widest {
-			best, widest = separator, g.width
-		}
-	}
-	if widest > 1 {
-		return best
-	}
-	sample := text[:min(len(text), sampleBytes)]
-	most := strings.Count(sample, "\n") / 2 // a rarer character is part of the values
-	for _, separator := range []byte(separators) {
-		if count := strings.Count(sample, string(separator)); count > most {
-			best, most = separator, count
-		}
-	}
-	return best
-}
-
 // split cuts up the header and at most limit rows.
-func split(text string, separator byte, limit int) (*grid, error) {
-	g, s := &grid{text: text}, scanner{text: strings.TrimRight(text, "\r\n"), separator: separator}
+func split(text string, l layout, limit int) (*grid, error) {
+	g, s := &grid{layout: l, text: text}, scanner{text: strings.TrimRight(text, "\r\n"), separator: l.separator, at: l.start}
 	var err error
 	for len(g.header) == 0 || g.isEmpty(g.header) {
 		if s.done() {
@@ -68,21 +43,21 @@ func split(text string, separator byte, limit int) (*grid, error) {
 		}
 		if row := g.starts[before:]; len(row) != len(g.header) {
 			if !g.isEmpty(row) {
-				return nil, g.ragged(row, separator)
+				return nil, g.ragged(row)
 			}
 			g.starts = g.starts[:before]
 		}
 		if rows == 1000 { // the rest is likely to be as dense
-			g.starts = slices.Grow(g.starts, int(float64(len(g.starts))/float64(s.at)*float64(len(text))))
+			g.starts = slices.Grow(g.starts, int(float64(len(g.starts))/float64(s.at-l.start)*float64(len(text))))
 		}
 	}
 	return g, nil
 }
 
-func (g *grid) ragged(row []uint32, separator byte) error {
+func (g *grid) ragged(row []uint32) error {
 	advice := "write an empty value for each that is missing"
 	if len(row) > len(g.header) {
-		advice = fmt.Sprintf("put double quotes around a value that holds %q, and remove any title above the names", string(separator))
+		advice = fmt.Sprintf("put double quotes around a value that holds %q, and leave a blank line under any title", string(g.separator))
 	}
 	return fmt.Errorf("line %d has %s, but line %d names %s; %s", lineAt(g.text, int(row[0])), count(len(row)-1, "value"),
 		lineAt(g.text, int(g.header[0])), count(g.width, "column"), advice)

@@ -8,16 +8,6 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// typed gives a column the first type that all its values fit. Each attempt stops at its first misfit.
-func typed(v values) *table.Column {
-	for _, attempt := range [...]func(values) *table.Column{asExact, asDouble, asTimes, asBoolean} {
-		if column := attempt(v); column != nil {
-			return column
-		}
-	}
-	return asText(v)
-}
-
 // isMissing reports whether a value stands for NULL among numbers, dates or booleans.
 // Among text only the empty value does: NA is also Namibia.
 func isMissing(value string) bool {

@@ -157,7 +157,7 @@ func (p *Pool) fingerprint(request cells.Request) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(p.seed)
 	for _, table := range request.Tables {
-		maphash.WriteComparable(&hash, table)
+		maphash.WriteComparable(&hash, [...]string{table.Name, table.CSV, table.Path, fmt.Sprintf("%q", table.Options)})
 	}
 	for _, cell := range request.Above {
 		maphash.WriteComparable(&hash, cell)

@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/lessons"
 )
 
@@ -56,7 +57,7 @@ func readMarkdown(file string) (*lessons.Lesson, error) {
 }
 
 func readText(file *os.File, limit byteSize) (string, error) {
-	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	content, err := io.ReadAll(io.LimitReader(load.Decode(file), int64(limit)+1))
 	switch {
 	case err != nil:
 		return "", err
@@ -65,7 +66,7 @@ func readText(file *os.File, limit byteSize) (string, error) {
 	case !utf8.Valid(content):
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", file.Name())
 	}
-	return strings.TrimPrefix(string(content), "\uFEFF"), nil
+	return string(content), nil
 }
 
 func (c *runCommand) readTables() ([]cells.Table, error) {
