@@ -106,6 +106,11 @@ func Comparable(a, b Arg) (table.Type, error) {
 	return comparedAs([]Arg{a, b}, true)
 }
 
+// Related is the type in which a value is compared with a subquery's rows. It is stricter than Comparable.
+func Related(a, b Arg) (table.Type, error) {
+	return comparedAs([]Arg{a, b}, false)
+}
+
 // comparedAs is the type in which values are compared. Equality takes any pair
 // of types, and leaves it to the cast to fail; an order needs related types.
 func comparedAs(args []Arg, equality bool) (table.Type, error) {

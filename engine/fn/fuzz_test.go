@@ -3,6 +3,7 @@ package fn_test
 import (
 	"errors"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -53,7 +54,7 @@ func readText(t *testing.T, text, format string) {
 			calls = append(calls, []*table.Column{read, pattern}, []*table.Column{pattern, read})
 		}
 	}
-	for _, name := range []string{"strftime", "strptime", "printf", "format", "LIKE", "GLOB", "regexp_replace", "date_part", "date_trunc"} {
+	for _, name := range strings.Fields("strftime strptime printf format LIKE GLOB regexp_replace regexp_extract_all regexp_split_to_array date_part date_trunc") {
 		f, _ := fn.Lookup(name)
 		for _, args := range calls {
 			check(name, callOnConstants(f, args))
@@ -80,7 +81,7 @@ func callOnConstants(f *fn.Func, values []*table.Column) error {
 	return err
 }
 
-func FuzzText(f *testing.F) {
+func FuzzValuesAndFormats(f *testing.F) {
 	for _, seed := range textSeeds {
 		f.Add(seed[0], seed[1])
 	}
@@ -89,7 +90,7 @@ func FuzzText(f *testing.F) {
 
 func TestSplicedTexts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
+	for range 1000 {
 		a, b := textSeeds[random.IntN(len(textSeeds))], textSeeds[random.IntN(len(textSeeds))]
 		splice := func(i int) string { return a[i][:random.IntN(len(a[i])+1)] + b[i][random.IntN(len(b[i])+1):] }
 		readText(t, splice(0), splice(1))

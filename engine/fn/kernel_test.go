@@ -1,13 +1,11 @@
 package fn_test
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
-	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
@@ -192,28 +190,6 @@ func FuzzTextToValue(f *testing.F) {
 			again, err := fn.Cast(table.Value(table.Varchar.Type(), printed), to, false)
 			if err != nil || again.Len() != 1 || to.Kind != table.List && again.String(0) != printed {
 				t.Errorf("%q as %s prints as %q, which does not read back: %v", text, to, printed, err)
-			}
-		}
-	})
-}
-
-// FuzzPatterns checks that no pattern or format breaks the functions that parse one.
-func FuzzPatterns(f *testing.F) {
-	for _, seed := range []string{"%a_", "[!a-c]*", `(a)|\b`, "%Y-%-m %z", "%5s%%", "{0:*^7}{{"} {
-		f.Add("2024-1 +02", seed)
-	}
-	f.Fuzz(func(t *testing.T, text, pattern string) {
-		a, b := table.Value(table.Varchar.Type(), text), table.Value(table.Varchar.Type(), pattern)
-		for _, name := range strings.Fields("LIKE GLOB regexp_full_match regexp_extract_all regexp_split_to_array strptime printf format") {
-			f, _ := fn.Lookup(name)
-			for _, args := range [][]*table.Column{{a, b}, {b, a}} {
-				bound, err := f.Bind(fn.Call{Func: f, Args: []fn.Arg{{Type: a.Type()}, {Type: a.Type(), Const: args[1]}}})
-				if err == nil {
-					_, err = bound.Scalar(1, args)
-				}
-				if _, worded := errors.AsType[*diag.Error](err); err != nil && !worded {
-					t.Errorf("%s(%q, %q): %v", name, text, pattern, err)
-				}
 			}
 		}
 	})

@@ -19,6 +19,11 @@ func (s scope) aggregateCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 		return s.outer.capture(s.outer.scope.aggregateCall(e, f)) // as the standard has it, the outer query aggregates
 	}
 	s.clause.permit(plan.HasAggregate, e.Span)
+	for _, key := range e.OrderBy {
+		if literal, ok := key.Expr.(*syntax.Literal); ok && !s.literal(literal).Type.IsInteger() {
+			failConstantOrder(literal.Span)
+		}
+	}
 	call := s.in(inAggregate).framedCall(e, f)
 	for _, key := range call.Order {
 		if call.Distinct && !slices.ContainsFunc(call.Args, func(arg *plan.Expr) bool { return arg == key.Expr || uncast(arg) == key.Expr }) {

@@ -46,7 +46,7 @@ func (s scope) outputOrExpr(e syntax.Expr, query *plan.Query) *plan.Expr {
 	}
 	switch e := e.(type) {
 	case *syntax.Literal:
-		fail(e.Span, "Ordering by a constant does nothing. To name a column, leave out the single quotes.")
+		failConstantOrder(e.Span)
 	case *syntax.Positional:
 		return s.outputOrExpr(&syntax.Literal{Node: e.Node, Kind: syntax.NumberLiteral, Text: itoa(e.Index)}, query)
 	case *syntax.Column:

@@ -18,6 +18,8 @@ func (s scope) checkHabits(e *syntax.Call, f *fn.Func) {
 		refuse(e.Span, name+" is written without parentheses.", "Remove them.")
 	case strings.HasPrefix(name, "percentile_") && !e.Within && (e.Over == nil || e.OrderBy == nil):
 		refuse(e.Span, name+" needs WITHIN GROUP, and cannot be a window function.", "Write "+f.Name+"(value, 0.5), with or without OVER (…).")
+	case name == "count_star" && len(e.Args) > 0:
+		refuse(e.Span, "count_star takes no arguments.", "Write count(value).")
 	case f.Class == fn.Aggregate && !strings.HasPrefix(f.Name, "count") && len(e.Args) == 1:
 		if star, ok := e.Args[0].(*syntax.Star); ok {
 			refuse(star.Span, "Only count takes a *.", "Name a column: "+f.Usage+".")
@@ -82,4 +84,8 @@ func reads(exprs []*plan.Expr, column *plan.Expr) (found bool) {
 		return !found
 	})
 	return found
+}
+
+func failConstantOrder(at diag.Span) {
+	diag.Bail(diag.Invalidf(at, "Ordering by a constant does nothing.").Hintf("To name a column, leave out the single quotes."))
 }
