@@ -15,7 +15,8 @@ const codePanic = "internal"
 
 // duckDefects match the errors with which DuckDB refuses valid SQL. docs/verdicts.md lists them.
 var duckDefects = []*regexp.Regexp{
-	regexp.MustCompile(`^window ".*" does not exist`), // a named window used in the final ORDER BY
+	regexp.MustCompile(`^window ".*" does not exist`),          // a named window used in the final ORDER BY
+	regexp.MustCompile(`^Cannot copy BoundSubqueryExpression`), // a subquery as the key of a RANGE with an offset
 }
 
 // Stopped is the error for work that ended because ctx did.

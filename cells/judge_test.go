@@ -141,3 +141,10 @@ func TestAReproKeepsEveryValue(t *testing.T) {
 		t.Errorf("%s\ngave %s", first.Repro, dump(again))
 	}
 }
+
+func TestDuckDBCannotRangeOverASubquery(t *testing.T) {
+	result := only(t, newRunner(t), notebook("SELECT count(*) OVER (ORDER BY (SELECT 1) RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM products"))
+	if result.Verdict != cells.Single || values(result.Native) != "6|6|6|6|6|6" || result.DuckDB.Error.Kind != diag.Unsupported {
+		t.Errorf("got %s", dump(result))
+	}
+}
