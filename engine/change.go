@@ -52,6 +52,9 @@ func (s *Statement) create(create syntax.Create, made bind.Relation) (err error)
 			return diag.Invalidf(create.Name.Span, "There is already a %s named %s.", kindNames[old.View != nil], old.Name).Coded("name-taken").
 				Hintf("Drop it first, write CREATE OR REPLACE, or choose another name.")
 		}
+		if err := s.checkUnreferenced(create.Name); err != nil {
+			return err
+		}
 	}
 	if create.Query == nil {
 		made.Table, err = bind.Definition(s.config, made.Define)
@@ -83,10 +86,15 @@ func (s *Statement) drop(drop *syntax.Drop) error {
 		kind := kindNames[!drop.View]
 		return diag.Invalidf(drop.Name.Span, "%s is a %s.", old.Name, kind).Hintf("Write DROP %s.", strings.ToUpper(kind))
 	}
+	return s.checkUnreferenced(drop.Name)
+}
+
+// checkUnreferenced refuses to remove a table that another's foreign key needs.
+func (s *Statement) checkUnreferenced(name syntax.Name) error {
+	refers := func(c syntax.Constraint) bool { return bind.SameName(c.References.Text, name.Text) }
 	for _, other := range s.catalog.relations {
-		refers := func(c syntax.Constraint) bool { return bind.SameName(c.References.Text, drop.Name.Text) }
-		if other.Name != old.Name && other.Define != nil && slices.ContainsFunc(other.Define.Constraints, refers) {
-			return diag.Invalidf(drop.Name.Span, "A foreign key of %s refers to %s.", other.Name, old.Name).Hintf("Drop %s first.", other.Name)
+		if !bind.SameName(other.Name, name.Text) && other.Define != nil && slices.ContainsFunc(other.Define.Constraints, refers) {
+			return diag.Invalidf(name.Span, "A foreign key of %s refers to %s.", other.Name, name.Text).Hintf("Drop %s first.", other.Name)
 		}
 	}
 	return nil

@@ -38,7 +38,16 @@ func (b *binder) defaultOf(create *syntax.CreateTable, column int, typ table.Typ
 	if create == nil || create.Columns[column].Default == nil {
 		return b.null(typ, diag.Span{})
 	}
-	return b.cast(scope{binder: b, clause: constants}.expr(create.Columns[column].Default), typ)
+	return b.cast(scope{binder: b}.withoutSubquery(create.Columns[column].Default), typ)
+}
+
+// withoutSubquery binds a default or a check.
+func (s scope) withoutSubquery(e syntax.Expr) *plan.Expr {
+	bound := s.in(constants).expr(e)
+	if bound.Has(plan.HasSubquery) {
+		fail(e.Pos(), "A DEFAULT or a CHECK cannot hold a subquery.")
+	}
+	return bound
 }
 
 // Insert binds an INSERT as a query that gives the new rows, in the table's own columns.
@@ -106,7 +115,7 @@ type Rule struct {
 	Cause  string // what is wrong with such a row
 }
 
-// Rules binds the constraints of a table that holds its new rows already.
+// Rules binds the constraints of a table that holds its new rows already. The catalog has it as it was before them.
 func Rules(config Config, target Relation, added *table.Table) (_ []Rule, err error) {
 	defer diag.Catch(&err)
 	config.Source = target.Source
@@ -136,7 +145,7 @@ func (b *binder) rules(target Relation, added *table.Table) (rules []Rule) {
 			repeated, shown := b.repeatedKeys(target.Table, places, at)
 			report(repeated, shown, "repeats a key that must be unique")
 		case syntax.Check:
-			holds := b.truth(scope{binder: b, fields: columns, clause: constants}.expr(constraint.Check))
+			holds := b.truth(scope{binder: b, fields: columns}.withoutSubquery(constraint.Check))
 			report(filtered(node, []*plan.Expr{b.operate("NOT", at, holds)}), columns.exprs(), "breaks "+at.Text(b.Source))
 		case syntax.ForeignKey:
 			report(b.orphans(target, constraint, b.complete(node, keys, at), keys), keys, "refers to no row of "+constraint.References.Text)
@@ -164,7 +173,8 @@ func (b *binder) repeatedKeys(stored *table.Table, places []int, at diag.Span) (
 // orphans finds the rows whose foreign key is in no row of the table that it refers to.
 func (b *binder) orphans(target Relation, constraint syntax.Constraint, rows plan.Node, keys []*plan.Expr) plan.Node {
 	parent, referenced := target, constraint.Referenced
-	if !SameName(constraint.References.Text, target.Name) {
+	if old, exists := b.Catalog.Relation(target.Name); !SameName(constraint.References.Text, target.Name) || exists && old.Define == target.Define {
+		// A row cannot refer to one that the same statement adds.
 		parent = b.relation(constraint.References, nil)
 	}
 	isKey := false
@@ -183,6 +193,9 @@ func (b *binder) orphans(target Relation, constraint syntax.Constraint, rows pla
 	parents := scan(parent.Table, constraint.Span)
 	join := &plan.Join{Kind: syntax.AntiJoin, Left: rows, Right: parents.Node, RightColumns: parents.Outputs}
 	for i, place := range columnPlaces(parent.Table, parent.Name, referenced) {
+		if typ := parents.Outputs[place].Type; !typ.Equal(keys[i].Type) {
+			fail(constraint.Span, "A foreign key must have the type of the column that it refers to, but %s is %s and not %s.", keys[i].Name, keys[i].Type, typ)
+		}
 		join.Conditions = append(join.Conditions, b.operate("=", constraint.Span, keys[i], parents.Outputs[place]))
 	}
 	return join

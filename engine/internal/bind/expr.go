@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"fmt"
+
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
@@ -170,13 +172,18 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 	query := s.query(e.Query, setting{ctes: s.ctes, outer: outer})
 	sub := &plan.Subquery{Kind: e.Kind, Op: e.Op, Query: query, Params: outer.params}
 	nested := &plan.Expr{Op: plan.Nested, Type: table.Boolean.Type(), Span: e.Span, Contents: plan.HasSubquery, Args: outer.args, Subquery: sub}
+	// A subquery that is repeated word for word, as in GROUP BY, is the same value.
+	identity := fmt.Sprintf("%p %p %s", s.block, s.ctes, e.Span.Text(s.Source))
+	if s.Volatile != "" {
+		identity = s.unique()
+	}
 	if e.Kind == syntax.Exists {
-		return s.share(nested, s.unique())
+		return s.share(nested, identity)
 	}
 	var left *plan.Expr
 	if e.Left != nil {
 		if left = s.expr(e.Left); left.Type.IsTuple() && len(left.Type.Fields) == len(query.Outputs) {
-			query.Outputs = []*plan.Expr{s.operate("row", e.Span, query.Outputs...)}
+			query.Outputs, sub.ByField = []*plan.Expr{s.operate("row", e.Span, query.Outputs...)}, true
 		}
 	}
 	if len(query.Outputs) != 1 {
@@ -186,14 +193,14 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 	value := s.typed(query.Outputs[0])
 	if left == nil {
 		nested.Type = value.Type
-		return s.share(nested, s.unique())
+		return s.share(nested, identity)
 	}
 	if negations[e.Op] == "" {
 		unsupported(e.Span, "%s with ANY or ALL", e.Op)
 	}
-	common := must(fn.Comparable(argOf(left), argOf(value)))(e.Span)
+	common := must(fn.Related(argOf(left), argOf(value)))(e.Span)
 	query.Outputs, nested.Args = []*plan.Expr{s.cast(value, common)}, append(nested.Args, s.cast(left, common))
-	if nested = s.share(nested, s.unique()); e.Kind == syntax.Any {
+	if nested = s.share(nested, identity); e.Kind == syntax.Any {
 		return nested
 	}
 	sub.Kind, sub.Op = syntax.Any, negations[e.Op]

@@ -49,7 +49,8 @@ func named(query *plan.Query, name string, alias syntax.Alias, at diag.Span) (pl
 
 func (f *fromClause) tableRef(ref *syntax.TableRef) (plan.Node, fields) {
 	name := ref.Name.Text
-	if c := f.ctes.find(name); c != nil {
+	hasSchema := strings.HasSuffix(strings.TrimSpace(f.Source[ref.Span.Start:ref.Name.Span.Start]), ".")
+	if c := f.ctes.find(name); c != nil && !hasSchema {
 		return named(f.bindCTE(c), name, ref.Alias, ref.Span)
 	}
 	relation := f.relation(ref.Name, f.ctes)

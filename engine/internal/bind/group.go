@@ -16,7 +16,9 @@ func (s scope) groupBy(sel *syntax.Select) {
 		blk.groupKeys, blk.groupTexts = append(blk.groupKeys, s.typed(key)), append(blk.groupTexts, text)
 	}
 	for _, it := range blk.items {
-		if sel.GroupByAll && !it.expr.Has(plan.HasAggregate) && it.expr.Has(plan.HasColumn) {
+		if sel.GroupByAll && it.expr.Has(plan.HasAggregate) {
+			blk.checkUnmixed(it)
+		} else if sel.GroupByAll && it.expr.Has(plan.HasColumn) {
 			add(it.expr, it.text, it.span)
 		}
 	}
@@ -31,6 +33,25 @@ func (s scope) groupBy(sel *syntax.Select) {
 		}
 		add(key, text, e.Pos())
 	}
+}
+
+// checkUnmixed refuses an output that GROUP BY ALL can take neither as a key nor as an aggregate.
+func (blk *Block) checkUnmixed(it *item) {
+	exprs := []*plan.Expr{it.expr}
+	for _, spec := range blk.window.Specs {
+		for _, call := range spec.Calls {
+			if reads(exprs[:1], call.Out) {
+				exprs = append(exprs, (&plan.Spec{Partition: spec.Partition, Order: spec.Order, Calls: []*plan.Call{call}}).Inputs()...)
+			}
+		}
+	}
+	plan.Visit(exprs, func(e *plan.Expr) bool {
+		if e.Op == plan.Column && !e.Has(restricted) {
+			diag.Bail(diag.Invalidf(it.span, "GROUP BY ALL cannot tell what to group by, since this mixes an aggregate with the plain column %s.", e.Name).
+				Hintf("List the keys after GROUP BY."))
+		}
+		return true
+	})
 }
 
 // checkGrouped refuses a column that has no one value per group.
@@ -59,8 +80,8 @@ func (s scope) groupingSets() {
 		blk.aggregate.Sets = append(blk.aggregate.Sets, mapped(set, func(i int) *plan.Expr { return keys[i] }))
 	}
 	for i, key := range keys {
-		if key.Op == plan.Const {
-			unsupported(blk.Syntax.GroupBy[i].Pos(), "a constant in ROLLUP, CUBE or GROUPING SETS")
+		if key.Op == plan.Const || slices.Index(keys, key) < i {
+			unsupported(blk.Syntax.GroupBy[i].Pos(), "a constant, or one key spelt in two ways, in ROLLUP, CUBE or GROUPING SETS")
 		}
 		blk.groupKeys = append(blk.groupKeys, s.groupingOf([]*plan.Expr{key}, key.Span))
 		blk.groupTexts = append(blk.groupTexts, "grouping("+blk.groupTexts[i]+")")

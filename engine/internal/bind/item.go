@@ -8,6 +8,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // maxColumns stops subqueries that double their columns at each level.
@@ -100,6 +101,17 @@ func itemAt(e syntax.Expr, outputs int, clauseName string) (int, bool) {
 
 func (s scope) expandStar(star *syntax.Star) []*item {
 	listed := s.fields.listed(star.Table.Text)
+	if len(listed) == 0 && star.Table.Text != "" {
+		listed = s.structFields(star.Table)
+	}
+	seen := map[field]bool{}
+	for _, f := range listed {
+		name := field{table: Fold(f.table), name: Fold(f.name)}
+		if seen[name] && f.table != "" {
+			diag.Bail(twoTablesNamed(f.table, star.Span))
+		}
+		seen[name] = true
+	}
 	switch {
 	case len(s.fields) == 0:
 		fail(star.Span, "* lists the columns of FROM, and this SELECT has no FROM.")
@@ -132,4 +144,15 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 		})
 	}
 	return slices.DeleteFunc(items, func(it *item) bool { return it == nil })
+}
+
+// structFields gives the fields of name.*, if the name is a column of structs.
+func (s scope) structFields(name syntax.Name) (listed fields) {
+	if column := s.fields.find("", name.Text, name.Span); column != nil && column.Type.Kind == table.Struct && !column.Type.IsTuple() {
+		for _, part := range column.Type.Fields {
+			value := s.column(&syntax.Column{Node: name.Node, Parts: []syntax.Name{name, {Node: name.Node, Text: part.Name}}})
+			listed = append(listed, field{table: name.Text, name: part.Name, expr: value})
+		}
+	}
+	return listed
 }

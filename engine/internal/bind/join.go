@@ -3,7 +3,6 @@ package bind
 import (
 	"slices"
 
-	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
@@ -17,19 +16,14 @@ func (f *fromClause) join(join *syntax.Join) (plan.Node, fields) {
 	} else {
 		// Any other source may read the columns to its left.
 		around := f.setting
-		f.outer = &enclosing{scope: scope{binder: f.binder, setting: around, fields: left, clause: joinOn}}
+		f.outer = &enclosing{scope: scope{binder: f.binder, setting: around, fields: left, clause: joinOn}, lateral: true}
 		node.Right, right = f.source(join.Right)
 		node.Params, node.Args, f.setting = f.outer.params, f.outer.args, around
 	}
-	if node.Params != nil && (join.Kind == syntax.RightJoin || join.Kind == syntax.FullJoin) {
-		unsupported(join.Right.Pos(), "a RIGHT or FULL JOIN to a subquery that reads other columns")
+	if node.Params != nil && join.Kind != syntax.InnerJoin && join.Kind != syntax.LeftJoin {
+		fail(join.Right.Pos(), "Only an inner, a cross or a LEFT join can read the columns to its left.")
 	}
 	node.RightColumns = right.exprs()
-	for _, column := range right {
-		if column.table != "" && left.listed(column.table) != nil && left.find(column.table, column.name, join.Span) != nil {
-			diag.Bail(diag.Invalidf(join.Right.Pos(), "FROM has two tables named %s.", column.table).Hintf("Give each an alias of its own."))
-		}
-	}
 	using := join.Using
 	if join.Natural {
 		for _, column := range left.listed("") {
@@ -41,8 +35,10 @@ func (f *fromClause) join(join *syntax.Join) (plan.Node, fields) {
 			fail(join.Span, "A NATURAL JOIN needs a column name that both tables have.")
 		}
 	}
-	for _, name := range using {
-		left, right = f.merge(node, left, right, name)
+	for i, name := range using {
+		if !slices.ContainsFunc(using[:i], func(earlier syntax.Name) bool { return SameName(earlier.Text, name.Text) }) {
+			left, right = f.merge(node, left, right, name)
+		}
 	}
 	both := slices.Concat(left, right)
 	if join.On != nil {
@@ -53,6 +49,19 @@ func (f *fromClause) join(join *syntax.Join) (plan.Node, fields) {
 		return node, left
 	}
 	return node, both
+}
+
+// usingColumn is the columns that USING has merged. From a FULL JOIN on, it is the first of them that is not NULL, in the type that holds them all.
+type usingColumn struct {
+	members   []*plan.Expr
+	coalesced bool
+}
+
+func (f field) members() []*plan.Expr {
+	if f.using == nil {
+		return []*plan.Expr{f.expr}
+	}
+	return f.using.members
 }
 
 // merge joins on a column of USING, which then stands once, in the left one's place.
@@ -68,11 +77,16 @@ func (f *fromClause) merge(node *plan.Join, left, right fields, name syntax.Name
 		side[places[i]].merged = true
 	}
 	node.Conditions = append(node.Conditions, f.operate("=", name.Span, values[:]...))
-	merged := field{name: left[places[0]].name, expr: values[0]}
+	merged, lead := field{name: left[places[0]].name, using: &usingColumn{}}, left[places[0]]
 	if node.Kind == syntax.RightJoin {
-		merged.expr = values[1]
-	} else if node.Kind == syntax.FullJoin {
-		merged.expr = f.coalesce(values[:], name.Span)
+		lead = right[places[1]]
+	}
+	merged.expr, merged.using.members = lead.expr, left[places[0]].members()
+	if node.Kind != syntax.SemiJoin && node.Kind != syntax.AntiJoin {
+		merged.using.members = slices.Concat(merged.using.members, right[places[1]].members())
+	}
+	if merged.using.coalesced = node.Kind == syntax.FullJoin || lead.using != nil && lead.using.coalesced; merged.using.coalesced {
+		merged.expr = f.coalesce(merged.using.members, name.Span)
 	}
 	return slices.Insert(sides[0], places[0], merged), sides[1]
 }

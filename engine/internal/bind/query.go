@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
-	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // cte is a query of a WITH clause, in a list with those that it can see. It is
@@ -26,15 +24,30 @@ func (c *cte) find(name string) *cte {
 	return c
 }
 
-func (b *binder) query(q *syntax.Query, in setting) *plan.Query {
+func (in setting) with(q *syntax.Query) setting {
 	for i := range q.With {
 		in.ctes = &cte{syntax: &q.With[i], setting: in, recursive: q.Recursive}
 	}
-	if sel, ok := q.Body.(*syntax.Select); ok {
+	return in
+}
+
+func hasEnding(q *syntax.Query) bool { return q.OrderBy != nil || q.Limit != nil || q.Offset != nil }
+
+// bare takes off parentheses that only group.
+func bare(body syntax.Body) syntax.Body {
+	if q, ok := body.(*syntax.Query); ok && q.With == nil && !hasEnding(q) {
+		return bare(q.Body)
+	}
+	return body
+}
+
+func (b *binder) query(q *syntax.Query, in setting) *plan.Query {
+	in = in.with(q)
+	if sel, ok := bare(q.Body).(*syntax.Select); ok {
 		return b.selectQuery(sel, q, in)
 	}
 	body := b.body(q.Body, in)
-	if q.OrderBy == nil && q.Limit == nil && q.Offset == nil {
+	if !hasEnding(q) {
 		return body
 	}
 	node, columns := project(body, q.Span)
@@ -43,7 +56,19 @@ func (b *binder) query(q *syntax.Query, in setting) *plan.Query {
 	for i, name := range distinctNames(body.Names) {
 		s.fields = append(s.fields, field{name: name, expr: columns[i]})
 	}
-	query.Node = s.ending(q, query, nil).after(node)
+	tail := *q
+	tail.OrderBy = mapped(q.OrderBy, func(key syntax.OrderItem) syntax.OrderItem {
+		if column, ok := key.Expr.(*syntax.Column); !ok || len(column.Parts) > 1 || indexOfName(body.Names, column.Parts[0].Text) < 0 {
+			if place := placeAmongItems(key.Expr, q.Body); place >= 0 {
+				key.Expr = &syntax.Positional{Node: syntax.Node{Span: key.Expr.Pos()}, Index: place + 1}
+			}
+		}
+		return key
+	})
+	if q.OrderBy == nil {
+		tail.OrderBy = nil
+	}
+	query.Node = s.ending(&tail, query, nil).after(node)
 	return query
 }
 
@@ -126,64 +151,15 @@ func (b *binder) values(list *syntax.Values, in setting, fit func(column int, va
 	return query
 }
 
-func (b *binder) setOp(op *syntax.SetOp, in setting) *plan.Query {
-	left, right := b.body(op.Left, in), b.body(op.Right, in)
-	if op.ByName {
-		names := slices.Clone(left.Names)
-		for _, name := range right.Names {
-			if indexOfName(names, name) < 0 {
-				names = append(names, name)
-			}
-		}
-		left, right = b.byName(left, names, op.Span), b.byName(right, names, op.Span)
-	}
-	checkWidths(op, left, right)
-	types := make([]table.Type, len(left.Outputs))
-	for i := range types {
-		types[i] = fn.Union(left.Outputs[i].Type, right.Outputs[i].Type)
-	}
-	node := &plan.SetOp{Op: op.Op, All: op.All, Left: b.castOutputs(left, types), Right: b.castOutputs(right, types)}
-	node.Columns = columnsFor(node.Left, op.Span)
-	return &plan.Query{Node: node, Names: left.Names, Outputs: node.Columns}
-}
-
-func checkWidths(op *syntax.SetOp, left, right *plan.Query) {
-	if len(left.Outputs) != len(right.Outputs) {
-		diag.Bail(diag.Invalidf(op.Right.Pos(), "Both sides of %s need the same number of columns: the first has %d and this one has %d.", op.Op, len(left.Outputs), len(right.Outputs)).
-			Hintf("Select the same columns in the same order; NULL can stand for a missing one."))
-	}
-}
-
-func (b *binder) byName(query *plan.Query, names []string, at diag.Span) *plan.Query {
-	if !slices.Equal(distinctNames(query.Names), query.Names) {
-		fail(at, "BY NAME needs every column to have a name of its own.")
-	}
-	return &plan.Query{Node: query.Node, Names: names, Outputs: mapped(names, func(name string) *plan.Expr {
-		if i := indexOfName(query.Names, name); i >= 0 {
-			return query.Outputs[i]
-		}
-		return b.null(table.Null.Type(), at)
-	})}
-}
-
-func (b *binder) castOutputs(query *plan.Query, types []table.Type) *plan.Query {
-	cast := &plan.Query{Node: query.Node, Names: query.Names, Outputs: make([]*plan.Expr, len(types))}
-	for i, typ := range types {
-		cast.Outputs[i] = b.cast(query.Outputs[i], typ)
-	}
-	return cast
-}
-
 func (b *binder) bindCTE(c *cte) *plan.Query {
 	if c.used = true; c.query != nil {
 		return c.query
 	}
 	q := c.syntax.Query
 	var bound *plan.Query
-	if op, ok := q.Body.(*syntax.SetOp); ok && c.recursive && op.Op == "UNION" && q.With == nil && !op.ByName {
+	if op, ok := bare(q.Body).(*syntax.SetOp); ok && c.recursive && op.Op == "UNION" && !op.ByName {
 		bound = b.recursive(c, op)
-	}
-	if bound == nil {
+	} else {
 		bound = b.query(q, c.setting)
 	}
 	// One projection for all uses, so that the query runs once.
@@ -193,31 +169,4 @@ func (b *binder) bindCTE(c *cte) *plan.Query {
 		b.CTEs = append(b.CTEs, CTE{c.syntax, c.query})
 	}
 	return c.query
-}
-
-// recursive binds a CTE of WITH RECURSIVE, or returns nil if it does not read itself.
-func (b *binder) recursive(c *cte, op *syntax.SetOp) *plan.Query {
-	q := c.syntax.Query
-	if !mentions(op.Right.Pos().Text(b.Source), c.syntax.Name.Text) {
-		return nil
-	}
-	seed := b.body(op.Left, c.setting)
-	previous := &plan.Previous{Columns: columnsFor(seed, q.Span)}
-	self := &cte{syntax: c.syntax, setting: c.setting, query: &plan.Query{Node: previous, Names: renamed(seed.Names, c.syntax.Columns), Outputs: previous.Columns}}
-	step := b.body(op.Right, setting{ctes: self, outer: c.setting.outer})
-	if !self.used || q.OrderBy != nil || q.Limit != nil || q.Offset != nil {
-		unsupported(q.Span, "this form of recursive query")
-	}
-	checkWidths(op, seed, step)
-	step = b.castOutputs(step, mapped(seed.Outputs, func(e *plan.Expr) table.Type { return e.Type }))
-	node := &plan.Recursive{Seed: seed, Step: step, Previous: previous, All: op.All, Columns: columnsFor(seed, q.Span)}
-	return &plan.Query{Node: node, Names: seed.Names, Outputs: node.Columns}
-}
-
-// mentions reports whether a name occurs as a token of some SQL.
-func mentions(sql, name string) bool {
-	return slices.ContainsFunc(syntax.Tokens(sql), func(token syntax.Token) bool {
-		text := token.Span.Text(sql)
-		return SameName(text, name) || token.Kind == syntax.QuotedNameToken && SameName(text, text[:1]+name+text[:1])
-	})
 }

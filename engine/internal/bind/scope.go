@@ -13,8 +13,9 @@ import (
 type field struct {
 	table, name string
 	expr        *plan.Expr
-	merged      bool // by USING: it is reached only with its table's name
-	spare       bool // a second name for a column, which no * lists
+	merged      bool         // by USING: it is reached only with its table's name
+	using       *usingColumn // if it is the one column that USING makes of several
+	spare       bool         // a second name for a column, which no * lists
 }
 
 type fields []field
@@ -43,6 +44,9 @@ func (fs fields) find(tableName, name string, at diag.Span) *plan.Expr {
 	found := fs.keep(func(f field) bool {
 		return SameName(f.name, name) && (tableName == "" && !f.merged || tableName != "" && SameName(f.table, tableName))
 	})
+	if len(found) > 1 && found[0].table != "" && SameName(found[0].table, found[1].table) {
+		diag.Bail(twoTablesNamed(found[0].table, at))
+	}
 	if len(found) > 1 {
 		diag.Bail(diag.Invalidf(at, "More than one table has a column named %s.", name).Coded("ambiguous-column").
 			Hintf("Say which: %s or %s.", found[0].sql(), found[1].sql()))
@@ -51,6 +55,10 @@ func (fs fields) find(tableName, name string, at diag.Span) *plan.Expr {
 		return nil
 	}
 	return found[0].expr
+}
+
+func twoTablesNamed(name string, at diag.Span) error {
+	return diag.Invalidf(at, "FROM has two tables named %s.", name).Hintf("Give each an alias of its own.")
 }
 
 func (f field) sql() string {
@@ -71,9 +79,13 @@ type setting struct {
 type enclosing struct {
 	scope        scope
 	params, args []*plan.Expr
+	lateral      bool // the subquery is a side of a join, and needs parameters only for the other side's columns
 }
 
 func (e *enclosing) capture(value *plan.Expr) *plan.Expr {
+	if e.lateral && value.Op == plan.Param {
+		return value
+	}
 	i := slices.Index(e.args, value)
 	if i < 0 {
 		i = len(e.args)

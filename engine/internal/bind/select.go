@@ -89,7 +89,7 @@ func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting)
 	ending := s.in(orderBy).ending(tail, query, sel)
 
 	visible := blk.from.listed("")
-	blk.isGrouped = sel.GroupBy != nil || sel.Sets != nil || sel.GroupByAll || blk.aggregate.Calls != nil || havingTest != nil
+	blk.isGrouped = blk.groupKeys != nil || sel.GroupBy != nil || sel.Sets != nil || blk.aggregate.Calls != nil || havingTest != nil
 	blk.checkGroupings()
 	if blk.isGrouped {
 		blk.checkGrouped(slices.Concat(query.Outputs, ending.inputs(), blk.unnest.Lists, []*plan.Expr{havingTest, qualifyTest}))

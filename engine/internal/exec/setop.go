@@ -12,15 +12,21 @@ import (
 )
 
 func (e *env) setOp(node *plan.SetOp) (*relation, error) {
-	sides, err := each([]*plan.Query{node.Left, node.Right}, e.outputs)
-	if err != nil {
-		return nil, err
+	parts, total := make([][]*table.Column, len(node.Columns)), 0
+	for _, input := range node.Inputs {
+		values, err := e.outputs(input)
+		if err != nil {
+			return nil, err
+		}
+		for i, value := range values {
+			parts[i] = append(parts[i], value)
+		}
+		total += values[0].Len()
 	}
-	leftRows := sides[0][0].Len()
-	if err := table.CheckRows(leftRows + sides[1][0].Len()); err != nil {
+	if err := table.CheckRows(total); err != nil {
 		return nil, diag.At(node.Columns[0].Span, err)
 	}
-	both := stacked(sides[0], sides[1])
+	leftRows, both := parts[0][0].Len(), concatEach(parts)
 	rel := relationOf(node.Columns, both)
 	if node.Op == "UNION" && node.All {
 		return rel, nil

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"math"
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -62,6 +61,9 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 					answers.record(left, values, rows, func(i int) bool { return find(i) != nil })
 				}
 				return err
+			}
+			if sub.ByField {
+				return b.compareRows(sub.Op, left, values, rows, answers)
 			}
 			return b.compareWithAny(sub.Op, left, values, rows, answers)
 		case rel.rows > 1:
@@ -159,57 +161,4 @@ func (b *batch) decorrelated(expr *plan.Expr, filter *plan.Filter, aggregate *pl
 		return nil, err
 	}
 	return table.Concat(parts...).Take(runOf), nil
-}
-
-// answers is the truth of a test, row by row.
-type answers struct {
-	holds   []bool
-	unknown table.Bitmap
-}
-
-func newAnswers(rows int) answers { return answers{make([]bool, rows), table.NewBitmap(rows)} }
-
-func (a answers) column() *table.Column { return table.New(table.Boolean.Type(), a.holds, a.unknown) }
-
-// record notes, for some rows, how their values compare with a set that is not empty.
-func (a answers) record(left, set *table.Column, rows []int32, holds func(i int) bool) {
-	for i, row := range rows {
-		if a.holds[row] = holds(i); left.IsNull(i) || !a.holds[row] && set.Nulls() != nil {
-			a.unknown.Set(int(row))
-		}
-	}
-}
-
-// anyTests compare a value with the least and the greatest of a set.
-var anyTests = map[string]func(value, least, greatest int64) bool{
-	"<>": func(value, least, greatest int64) bool { return value != least || value != greatest },
-	"<":  func(value, _, greatest int64) bool { return value < greatest },
-	"<=": func(value, _, greatest int64) bool { return value <= greatest },
-	">":  func(value, least, _ int64) bool { return value > least },
-	">=": func(value, least, _ int64) bool { return value >= least },
-}
-
-// compareWithAny answers "left op ANY (set)" for some rows.
-func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, answers answers) error {
-	if set.Len() == 0 {
-		return nil
-	}
-	both := table.Concat(left, set)
-	if both.Type().IsTuple() && slices.ContainsFunc(both.Fields(), func(field *table.Column) bool { return field.Nulls() != nil }) {
-		return diag.Unsupportedf(diag.Span{}, "IN on several columns when some are NULL")
-	}
-	ranks, distinct := order.Sort(e.pool, both.Len(), order.Key{Column: both}).Ranks()
-	inSet, least, greatest := table.NewBitmap(distinct), int64(math.MaxInt64), int64(-1)
-	for i, rank := range ranks[left.Len():] {
-		if !set.IsNull(i) {
-			inSet.Set(int(rank))
-			least, greatest = min(least, int64(rank)), max(greatest, int64(rank))
-		}
-	}
-	test, ok := anyTests[op]
-	if !ok {
-		test = func(value, _, _ int64) bool { return inSet.Has(int(value)) }
-	}
-	answers.record(left, set, rows, func(i int) bool { return greatest >= 0 && test(int64(ranks[i]), least, greatest) })
-	return nil
 }

@@ -79,10 +79,11 @@ func Visit(exprs []*Expr, visit func(*Expr) bool) {
 
 // Subquery is a query that is run once for each distinct set of values of its Params.
 type Subquery struct {
-	Kind   syntax.SubqueryKind // never All, which is bound as NOT ANY
-	Op     string              // the comparison of Any
-	Query  *Query
-	Params []*Expr
+	Kind    syntax.SubqueryKind // never All, which is bound as NOT ANY
+	Op      string              // the comparison of Any
+	ByField bool                // Any compares rows column by column, so that a NULL in one can leave the answer unknown
+	Query   *Query
+	Params  []*Expr
 }
 
 // SortKey is one key of an order.

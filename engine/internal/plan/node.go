@@ -108,10 +108,10 @@ type (
 
 	// SetOp is UNION, INTERSECT or EXCEPT.
 	SetOp struct {
-		Op          string
-		All         bool
-		Left, Right *Query
-		Columns     []*Expr
+		Op      string
+		All     bool
+		Inputs  []*Query // two, but for a UNION
+		Columns []*Expr
 	}
 
 	// Recursive runs Step on the rows that the step before gave, until there are none.
@@ -204,7 +204,12 @@ func (n *Join) Reads() ([]Node, []*Expr) {
 }
 
 // Reads implements Node.
-func (n *SetOp) Reads() ([]Node, []*Expr) { return []Node{n.Left, n.Right}, nil }
+func (n *SetOp) Reads() (inputs []Node, _ []*Expr) {
+	for _, input := range n.Inputs {
+		inputs = append(inputs, input)
+	}
+	return inputs, nil
+}
 
 // Reads implements Node.
 func (n *Recursive) Reads() ([]Node, []*Expr) { return []Node{n.Seed, n.Step}, nil }
