@@ -181,6 +181,9 @@ func TestShellReadsASpreadsheetsFile(t *testing.T) {
 			t.Errorf("%s: got %+v", test.flags, got)
 		}
 	}
+	if got := shell(t, dir, "SELECT sum(qty) FROM t", "run - --table t=t.csv --text day --text paid"); got.status != 2 || !strings.Contains(got.stderr, `line 6 has "x"`) {
+		t.Errorf("a failed sum does not name the stray value: %+v", got)
+	}
 }
 
 func TestShellJSONOfThreeRanks(t *testing.T) {

@@ -13,14 +13,14 @@ import (
 )
 
 type runCommand struct {
-	File    string           `arg:"" help:"A .sql script, a .md notebook, or - for SQL on standard input."`
-	Tables  []string         `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
-	Dates   load.DateOrder   `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"Whether 01/02/2024 in a table has the day or the month first."`
-	Decimal load.DecimalMark `enum:",point,comma" default:"" placeholder:"point|comma" help:"Which mark starts the fraction in a table's 1.234 or 1,234."`
-	Text    []string         `sep:"none" placeholder:"COLUMN" help:"Keep a table's column as text. Repeat it for more columns."`
-	Engine  cells.Engine     `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
-	Format  report.Format    `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
-	Limits  limits           `embed:"" set:"timeout=2m" set:"memory=4GB"`
+	File    string            `arg:"" help:"A .sql script, a .md notebook, or - for SQL on standard input."`
+	Tables  []string          `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
+	Dates   *load.DateOrder   `enum:"dmy,mdy" placeholder:"dmy|mdy" help:"Whether 01/02/2024 in a table has the day or the month first."`
+	Decimal *load.DecimalMark `enum:"point,comma" placeholder:"point|comma" help:"Which mark starts the fraction in a table's 1.234 or 1,234."`
+	Text    []string          `sep:"none" placeholder:"COLUMN" help:"Keep a table's column as text. Repeat it for more columns."`
+	Engine  cells.Engine      `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
+	Format  report.Format     `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
+	Limits  limits            `embed:"" set:"timeout=2m" set:"memory=4GB"`
 }
 
 // Help is the longer text of "run --help".
@@ -54,7 +54,7 @@ func (c *runCommand) Run() error {
 		request := notebook.Request(cell)
 		request.Tables = slices.Concat(without(request.Tables, tables), tables)
 		for i := range request.Tables {
-			request.Tables[i].Options = load.Options{Dates: c.Dates, Decimal: c.Decimal, Text: c.Text}
+			request.Tables[i].Options = c.tableOptions()
 		}
 		request.Engine, request.Page.All = c.Engine, true
 		response, err := pool.Run(context.Background(), request)
@@ -70,6 +70,17 @@ func (c *runCommand) Run() error {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
 	return status
+}
+
+func (c *runCommand) tableOptions() load.Options {
+	options := load.Options{Text: c.Text}
+	if c.Dates != nil {
+		options.Dates = *c.Dates
+	}
+	if c.Decimal != nil {
+		options.Decimal = *c.Decimal
+	}
+	return options
 }
 
 func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {

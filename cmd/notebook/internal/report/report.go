@@ -110,6 +110,7 @@ func outputs(result cells.Result) []*cells.Output {
 }
 
 func (p *Printer) printResult(source Source, result cells.Result) {
+	defer p.printWarnings(source, result) // last, and after an error too, which one may explain
 	if result.Error != nil {
 		p.complain(source, result.Error.Place, "error", result.Error.Message, result.Error.Hint)
 		return
@@ -144,6 +145,9 @@ func (p *Printer) printResult(source Source, result cells.Result) {
 			p.complain(source, err.Place, output.Engine, err.Message, err.Hint)
 		}
 	}
+}
+
+func (p *Printer) printWarnings(source Source, result cells.Result) {
 	for _, warning := range result.Warnings {
 		p.complain(source, warning.Place, "warning "+warning.Code, warning.Message, "")
 	}
