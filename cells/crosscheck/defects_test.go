@@ -1,12 +1,15 @@
 package crosscheck
 
 import (
+	"cmp"
+	"math"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -14,9 +17,9 @@ import (
 // defect is a section of docs/duckdb-defects.md.
 type defect struct {
 	name          string
-	sql           string // over defectTable
-	right, duckDB string // the rows, or the start of the error
-	followed      bool   // the native engine gives what DuckDB gives
+	sql           string        // over defectTable
+	right, duckDB string        // the rows, or the start of the error
+	verdict       cells.Verdict // if not Differ; with Same, the native engine follows DuckDB
 
 	// A generated query's wrong answer is put down to the defect if one of its calls is
 	// exposed to it, and the complaint of brute force matches the symptom.
@@ -35,7 +38,7 @@ var defects = []defect{
 	{
 		name:  "A named window in the final ORDER BY",
 		sql:   "SELECT id FROM t WINDOW w AS (ORDER BY x) ORDER BY rank() OVER w",
-		right: "3 1 2", duckDB: `window "w" does not exist`,
+		right: "3 1 2", duckDB: `window "w" does not exist`, verdict: cells.Single,
 	},
 	{
 		name:  "row_number with its own ORDER BY over an empty window",
@@ -64,6 +67,16 @@ var defects = []defect{
 		symptom: overflowed,
 	},
 	{
+		name:  "A moving quantile over NaN",
+		sql:   "SELECT median(if(range % 3 = 0, 'nan'::DOUBLE, range)) OVER (ORDER BY range ROWS 5 PRECEDING) FROM range(6)",
+		right: "nan nan 2.0 nan 4.0 4.5", duckDB: "std::exception",
+		exposes: func(c *call) bool {
+			return (c.name == "median" || c.percents != nil) && c.over != nil &&
+				slices.ContainsFunc(c.args[0].values, func(v value) bool { number, _ := v.(float64); return math.IsNaN(number) })
+		},
+		symptom: regexp.MustCompile(`^std::exception`),
+	},
+	{
 		name:  "A FLOAT quantile beside an infinity",
 		sql:   "SELECT median('inf'::FLOAT) FROM t WHERE id < 3",
 		right: "inf", duckDB: "nan",
@@ -84,7 +97,7 @@ var defects = []defect{
 	{
 		name:  "The mean of intervals",
 		sql:   "SELECT avg(to_microseconds(if(id = 1, 2, 0))) FROM t",
-		right: "00:00:00", duckDB: "00:00:00.000002", followed: true,
+		right: "00:00:00", duckDB: "00:00:00.000002", verdict: cells.Same,
 	},
 }
 
@@ -110,11 +123,14 @@ func TestDuckDBStillHasItsDefects(t *testing.T) {
 				t.Errorf("DuckDB gives %s, no longer %s; the right answer is %s", got, d.duckDB, d.right)
 			}
 			want := d.right
-			if d.followed {
+			if d.verdict == cells.Same {
 				want = d.duckDB
 			}
 			if got := shown(runNative(t, created.Catalog, d.sql, 0)); got != want {
 				t.Errorf("the native engine gives %s, want %s", got, want)
+			}
+			if got, _ := judge(t, cells.NewRunner(db), defectTable, d.sql); got != string(cmp.Or(d.verdict, cells.Differ)) {
+				t.Errorf("the verdict is %s", got)
 			}
 			if !strings.Contains(string(page), "## "+d.name+"\n") || !strings.Contains(string(page), d.sql) {
 				t.Error("docs/duckdb-defects.md lacks this heading or this query")

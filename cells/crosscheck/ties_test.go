@@ -30,6 +30,9 @@ var around = []string{
 	"SELECT %[2]s FROM %[3]s UNION ALL (SELECT %[2]s FROM %[3]s LIMIT 1)",
 }
 
+// roundingSafe is how many of around, from the first, never sort or group by the call's value.
+const roundingSafe = 3
+
 // statedCauses are the reasons for which a tie may stay unproven.
 var statedCauses = []string{
 	"a longer ORDER BY would change which rows it excludes",
@@ -86,9 +89,12 @@ func (d drawer) tiedQuery() string {
 		}
 	}
 	for {
-		var q query
-		if c, _, _ := q.exactCall(d); q.exposedTo() == nil {
-			return fmt.Sprintf(pick(d.dice, around...), list(d.relation), c.inline(), source)
+		c, templates := d.windowCall(), around
+		if !c.isExact() {
+			templates = around[:roundingSafe]
+		}
+		if (query{calls: []*call{c}}).exposedTo() == nil && !c.cancels() {
+			return fmt.Sprintf(pick(d.dice, templates...), list(d.relation), c.inline(), source)
 		}
 	}
 }

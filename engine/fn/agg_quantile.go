@@ -114,14 +114,6 @@ func (q quantiles) place(fraction float64, n int) (int, float64) {
 
 func (q quantiles) compute(in *window.Input) (*table.Column, error) {
 	in, values, each := in.SkippingNulls(), in.Args[0], len(q.fractions)
-	if in.Distinct {
-		rows, extents, err := window.Members(in)
-		if err != nil {
-			return nil, err
-		}
-		values = values.Take(rows)
-		in = &window.Input{Pool: in.Pool, Rows: len(rows), Frames: window.Extents(extents)}
-	}
 	descending := q.descending != (len(in.Order) > 0 && in.Order[0].Desc && in.Order[0].Column == values)
 	frames := in.Frames.Len()
 	lows, highs, rests := make([]int32, frames*each), make([]int32, frames*each), make([]float64, frames*each)
@@ -177,14 +169,11 @@ func interpolate(low, high *table.Column, shares []float64) *table.Column {
 		})
 	case typ.IsTemporal():
 		return between(low, high, shares, func(a, b int64, share float64) int64 {
-			return int64(math.Round(weighted(float64(a), float64(b), share)))
+			return int64(math.Round(math.FMA(float64(a), 1-share, float64(b)*share)))
 		})
 	case typ.Width <= narrowDecimalWidth:
 		return between(low, high, shares, func(a, b int64, share float64) int64 {
-			if min(a, b) <= 0 && max(a, b) >= 0 {
-				return int64(weighted(float64(a), float64(b), share))
-			}
-			return int64(float64(a) + float64((float64(b)-float64(a))*share))
+			return int64(math.FMA(float64(b-a), share, float64(a)))
 		})
 	}
 	return between(low, high, shares, func(a, b table.Int128, share float64) table.Int128 { return advance(a, b, share, math.Trunc) })

@@ -1,6 +1,7 @@
 // Package window finds partitions, peers and frames, and holds the few
 // algorithms that all framed functions are built from. None of them costs rows
-// times frame width. Rows are numbered by their position in window order.
+// times frame width; per-row bounds cost those that keep a frame's values a root
+// of it, as route explains. Rows are numbered by their position in window order.
 package window
 
 import (

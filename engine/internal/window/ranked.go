@@ -15,9 +15,26 @@ type RankSet struct {
 	size   int
 }
 
-// Ranked gives emit each frame's rows in the order of a key.
+// Ranked gives emit each frame's rows in the order of a key. Under DISTINCT, one row stands for each value of the key.
 func Ranked(in *Input, key order.Key, emit func(frame int, set *RankSet)) error {
-	return ranked(in, order.Sort(in.Pool, in.Rows, key), emit)
+	sorted := order.Sort(in.Pool, in.Rows, key)
+	if !in.Distinct {
+		return ranked(in, sorted, emit)
+	}
+	valueOf, values := sorted.Ranks()
+	firsts := sorted.Starts(key.Level)
+	return slide(in, func() slider {
+		set, counts := newRankSet(sorted), make([]int32, values)
+		return slider{
+			change: func(row int, delta int32) {
+				value := valueOf[row]
+				if counts[value] += delta; counts[value] == max(delta, 0) { // its first row came, or its last left
+					set.toggle(int(firsts[value]), delta)
+				}
+			},
+			emit: func(frame int) { emit(frame, set) },
+		}
+	})
 }
 
 func ranked(in *Input, sorted order.Sorted, emit func(frame int, set *RankSet)) error {

@@ -67,22 +67,34 @@ func subtract(a, b Frame, change func(lo, hi int, delta int32), delta int32) {
 // route is the order in which to visit frames. Frames that jump about, as per-row
 // bounds make them, are visited in Mo's order: by blocks of their start, and
 // back and forth by their end. That costs the square root of the jump per frame.
+// Large holes are as dear to move as the ends, so frames that share one stay
+// together, at a cost of at most the jump to the power of two thirds.
 func route(frames *Frames, share par.Range) []int32 {
-	visits, travel := make([]int32, share.Hi-share.Lo), 0.0
+	visits, travel, holes := make([]int32, share.Hi-share.Lo), 0.0, 0.0
 	for step := range visits {
 		i := share.Lo + step
 		if visits[step] = int32(i); step > 0 {
 			travel += float64(max(frames.Start[i-1]-frames.Start[i], 0) + max(frames.End[i-1]-frames.End[i], 0))
 		}
+		if frames.HasHoles() {
+			holes += float64(frames.holeEnd[i] - frames.holeStart[i])
+		}
 	}
 	const shortJump = 16
-	if jump := travel / float64(len(visits)); jump > shortJump {
-		block := int32(2 * math.Sqrt(jump))
-		slices.SortFunc(visits, func(a, b int32) int {
-			blockA, blockB := frames.Start[a]/block, frames.Start[b]/block
-			return cmp.Or(cmp.Compare(blockA, blockB), cmp.Compare(frames.End[a], frames.End[b])*int(1-blockA%2*2), cmp.Compare(a, b))
-		})
+	jump, hole := travel/float64(len(visits)), holes/float64(len(visits))
+	if jump <= shortJump {
+		return visits
 	}
+	block, holeBlock := int32(2*math.Sqrt(jump)), func(int32) int32 { return 0 }
+	if large := math.Cbrt(jump * jump); hole > large {
+		block = max(block, int32(2*jump/math.Sqrt(hole)))
+		holeBlock = func(frame int32) int32 { return frames.holeStart[frame] / int32(large) }
+	}
+	slices.SortFunc(visits, func(a, b int32) int {
+		blockA, blockB := frames.Start[a]/block, frames.Start[b]/block
+		return cmp.Or(cmp.Compare(holeBlock(a), holeBlock(b)), cmp.Compare(blockA, blockB),
+			cmp.Compare(frames.End[a], frames.End[b])*int(1-blockA%2*2), cmp.Compare(a, b))
+	})
 	return visits
 }
 
