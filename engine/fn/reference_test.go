@@ -57,7 +57,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 }
 
 func TestLacks(t *testing.T) {
-	for name, want := range map[string]bool{"Levenshtein": true, "lower": false, "lowre": false, "": false} {
+	for name, want := range map[string]bool{"Read_CSV": true, "current_time": true, "lower": false, "lowre": false, "": false} {
 		if fn.Lacks(name) != want {
 			t.Errorf("Lacks(%q) is not %v", name, want)
 		}
