@@ -18,6 +18,7 @@ var joinGrammar = map[string][]string{
 		"SELECT * FROM <table> p <outer> <table> q ON <pq> <join> <table> r ON <qr> WHERE <p> AND <q>",
 		"SELECT * FROM <table> p <outer> <table> q USING (k) <outer> <table> r USING (k) WHERE <pq>",
 		"SELECT * FROM <table> p, <table> r, <table> q WHERE <qr> AND <pq>",
+		"SELECT * FROM <table> q, <table> p, <table> r WHERE <qr> AND <pq> AND r.k <op> p.v",
 		"SELECT * FROM <table> r, <table> p <outer> <table> q ON <pq> WHERE <qr>",
 		"SELECT *, <test> AS t FROM <table> p",
 		"SELECT * FROM <table> p WHERE <test> AND <test>",

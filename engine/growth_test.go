@@ -29,6 +29,7 @@ func BenchmarkGrowth(b *testing.B) {
 			{"join", "SELECT sum(q.few) FROM t p JOIN t q ON p.other = q.id"},
 			{"join-text", "SELECT sum(q.few) FROM t p JOIN t q USING (name)"},
 			{"join-commas", "SELECT count(*) FROM t p, t q, t r, t s WHERE q.id = s.other AND p.other = r.id AND r.other = s.id"},
+			{"join-cycle", "SELECT count(*) FROM t p, t q, t r WHERE p.few = q.few AND r.id = p.other AND r.other = q.id"},
 			{"join-band", "SELECT count(*) FROM t p JOIN t q ON q.id BETWEEN p.id - 3 AND p.id"},
 			{"join-band-left", "SELECT count(*) FROM t p LEFT JOIN t q ON p.few = q.few AND p.id >= q.id AND p.id < q.id + 300"},
 			{"semi", "SELECT count(*) FROM t p SEMI JOIN t q ON p.few = q.few AND p.id <> q.id"},

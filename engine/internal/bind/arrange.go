@@ -2,7 +2,9 @@ package bind
 
 import (
 	"slices"
+	"sync"
 
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
@@ -70,7 +72,9 @@ func pushedInto(join *plan.Join, conditions []*plan.Expr) (_ plan.Node, rest []*
 type innerJoins struct {
 	inputs     []plan.Node
 	inputOf    map[*plan.Expr]int // for each column; those of the first input are left out
+	columns    [][]*plan.Expr     // the inverse of inputOf
 	conditions []*plan.Expr
+	span       diag.Span
 }
 
 func (j *innerJoins) collect(node plan.Node) {
@@ -100,48 +104,61 @@ func (j *innerJoins) unjoined(e *plan.Expr, joined []bool) (inputs []int, readsJ
 	return inputs, readsJoined
 }
 
-// next picks the first input that an equality ties to those joined so far, else the first that any condition does, else the first.
-func (j *innerJoins) next(joined []bool) int {
+// options lists the inputs that an equality ties to those joined so far, else those that any condition does, else the first.
+func (j *innerJoins) options(joined []bool, conditions []*plan.Expr) (inputs []int) {
 	ties := make([]int, len(joined))
-	for _, condition := range j.conditions {
-		if inputs, readsJoined := j.unjoined(condition, joined); len(inputs) == 1 && readsJoined && condition.IsEquality() {
+	for _, condition := range conditions {
+		if inputs, readsJoined := j.unjoined(condition, joined); len(inputs) == 1 && readsJoined && j.equates(condition, joined) {
 			ties[inputs[0]] = 2
 		} else if len(inputs) == 1 && readsJoined {
 			ties[inputs[0]] = max(ties[inputs[0]], 1)
 		}
 	}
-	if strongest := slices.Max(ties); strongest > 0 {
-		return slices.Index(ties, strongest)
-	}
-	return slices.Index(joined, false)
-}
-
-// arranged orders inner joins so that no cross product is made while a condition could avoid it.
-func arranged(top *plan.Join, conditions []*plan.Expr) (node plan.Node) {
-	j := &innerJoins{inputOf: map[*plan.Expr]int{}}
-	j.collect(top)
-	j.conditions = append(j.conditions, conditions...)
-	columns, joined := make([][]*plan.Expr, len(j.inputs)), make([]bool, len(j.inputs))
-	for column, input := range j.inputOf {
-		columns[input] = append(columns[input], column)
-	}
-	for range j.inputs {
-		input := j.next(joined)
-		var ready []*plan.Expr
-		ready, j.conditions = split(j.conditions, func(c *plan.Expr) bool {
-			inputs, _ := j.unjoined(c, joined)
-			return inputs == nil || len(inputs) == 1 && inputs[0] == input
-		})
-		between, own := split(ready, func(c *plan.Expr) bool {
-			_, readsJoined := j.unjoined(c, joined)
-			return readsJoined
-		})
-		right := filtered(j.inputs[input], own)
-		if joined[input] = true; node == nil {
-			node = right
-		} else {
-			node = &plan.Join{Left: node, Right: right, RightColumns: columns[input], Conditions: between, Span: top.Span}
+	strongest := slices.Max(ties)
+	for input, tie := range ties {
+		if !joined[input] && tie == strongest && (tie > 0 || inputs == nil) {
+			inputs = append(inputs, input)
 		}
 	}
-	return node
+	return inputs
+}
+
+// equates reports whether a condition is an equality with the joined inputs on one side alone.
+func (j *innerJoins) equates(condition *plan.Expr, joined []bool) bool {
+	return condition.IsEquality() && !slices.ContainsFunc(condition.Args, func(side *plan.Expr) bool {
+		inputs, readsJoined := j.unjoined(side, joined)
+		return inputs != nil && readsJoined
+	})
+}
+
+// step joins one more input, with the conditions that can then be tested.
+func (j *innerJoins) step(left plan.Node, input int, joined []bool, conditions []*plan.Expr) *plan.JoinStep {
+	ready, later := split(conditions, func(c *plan.Expr) bool {
+		inputs, _ := j.unjoined(c, joined)
+		return inputs == nil || len(inputs) == 1 && inputs[0] == input
+	})
+	between, own := split(ready, func(c *plan.Expr) bool {
+		_, readsJoined := j.unjoined(c, joined)
+		return readsJoined
+	})
+	node := filtered(j.inputs[input], own)
+	if left != nil {
+		node = &plan.Join{Left: left, Right: node, RightColumns: j.columns[input], Conditions: between, Span: j.span}
+	}
+	joined = slices.Clone(joined)
+	joined[input] = true
+	return &plan.JoinStep{Node: node, Next: sync.OnceValue(func() []*plan.JoinStep {
+		return mapped(j.options(joined, later), func(next int) *plan.JoinStep { return j.step(node, next, joined, later) })
+	})}
+}
+
+// arranged offers the orders of some inner joins that make no cross product while a condition could avoid it.
+func arranged(top *plan.Join, conditions []*plan.Expr) plan.Node {
+	j := &innerJoins{inputOf: map[*plan.Expr]int{}, span: top.Span}
+	j.collect(top)
+	j.columns, conditions = make([][]*plan.Expr, len(j.inputs)), append(j.conditions, conditions...)
+	for column, input := range j.inputOf {
+		j.columns[input] = append(j.columns[input], column)
+	}
+	return &plan.InnerJoins{Inputs: j.inputs, Conditions: conditions, First: j.step(nil, 0, make([]bool, len(j.inputs)), conditions)}
 }

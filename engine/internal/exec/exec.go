@@ -26,6 +26,7 @@ type Run struct {
 	top     *env
 	needed  map[plan.Node][]*plan.Expr
 	matches map[matchKey]*plan.Match
+	orders  map[*plan.InnerJoins]plan.Node // as settled by the first run of each
 	windows map[*plan.Spec]*WindowRun
 }
 
@@ -39,7 +40,10 @@ type env struct {
 
 // New starts a run. See par.New for the grain.
 func New(ctx context.Context, grain int) *Run {
-	run := &Run{pool: par.New(ctx, grain), needed: map[plan.Node][]*plan.Expr{}, matches: map[matchKey]*plan.Match{}, windows: map[*plan.Spec]*WindowRun{}}
+	run := &Run{
+		pool: par.New(ctx, grain), needed: map[plan.Node][]*plan.Expr{}, matches: map[matchKey]*plan.Match{},
+		orders: map[*plan.InnerJoins]plan.Node{}, windows: map[*plan.Spec]*WindowRun{},
+	}
 	run.top = &env{Run: run, done: map[plan.Node]*relation{}}
 	return run
 }
@@ -147,6 +151,8 @@ func (e *env) operate(node plan.Node) (*relation, error) {
 		return e.writtenRows(node)
 	case *plan.Join:
 		return e.join(node)
+	case *plan.InnerJoins:
+		return e.innerJoins(node)
 	case *plan.SetOp:
 		return e.setOp(node)
 	case *plan.Limit:

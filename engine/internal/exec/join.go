@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/order"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
@@ -47,6 +49,44 @@ func (e *env) join(node *plan.Join) (*relation, error) {
 		}
 	}
 	return p.relation(matches, true), nil
+}
+
+func (e *env) innerJoins(node *plan.InnerJoins) (*relation, error) {
+	if e.orders[node] == nil {
+		step := node.First
+		for len(step.Next()) > 0 {
+			var err error
+			if step, err = e.smallest(step.Next()); err != nil {
+				return nil, err
+			}
+		}
+		e.orders[node] = step.Node
+	}
+	rel, err := e.rowsOf(e.orders[node])
+	if err != nil {
+		return nil, err
+	}
+	return rel.extended(), nil
+}
+
+// smallest picks the first join that cannot give more rows than it reads, or else the one with the fewest candidates.
+func (e *env) smallest(steps []*plan.JoinStep) (*plan.JoinStep, error) {
+	if len(steps) == 1 {
+		return steps[0], nil
+	}
+	var counts []int
+	for _, step := range steps {
+		p, _, err := e.joinPairing(step.Node.(*plan.Join))
+		if err != nil {
+			return nil, err
+		}
+		count := p.count()
+		if count <= p.left.rows+p.right.rows {
+			return step, nil
+		}
+		counts = append(counts, count)
+	}
+	return steps[slices.Index(counts, slices.Min(counts))], nil
 }
 
 // joinPairing searches the right input for each left row, or the other way round if that is quicker.

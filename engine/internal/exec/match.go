@@ -24,6 +24,14 @@ type pairing struct {
 	conditions  []*plan.Expr
 }
 
+// count is the number of candidates in all.
+func (p pairing) count() (total int) {
+	for row := range p.left.rows {
+		total += len(p.candidates(row))
+	}
+	return total
+}
+
 // relation sets the rows of some pairs side by side.
 func (p pairing) relation(rows pairs, plainOnly bool) *relation {
 	rel := newRelation(len(rows.left))
@@ -217,10 +225,7 @@ func (e *env) inChunks(p pairing, use func(passed pairs, lo, hi int) error) erro
 // allPairs lists the pairs that meet the conditions, in the order of the left rows.
 func (e *env) allPairs(p pairing) (all pairs, err error) {
 	if p.conditions == nil {
-		total := 0
-		for row := range p.left.rows {
-			total += len(p.candidates(row))
-		}
+		total := p.count()
 		if err := table.CheckRows(total); err != nil {
 			return pairs{}, err
 		}

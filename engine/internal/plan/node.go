@@ -106,6 +106,19 @@ type (
 		Span         diag.Span
 	}
 
+	// InnerJoins joins its inputs in an order that is settled as it runs, by following the steps from First.
+	InnerJoins struct {
+		Inputs     []Node
+		Conditions []*Expr
+		First      *JoinStep
+	}
+
+	// JoinStep is some inputs of InnerJoins joined. Next gives the ways to add one more, each a Join; none after the last.
+	JoinStep struct {
+		Node Node
+		Next func() []*JoinStep
+	}
+
 	// SetOp is UNION, INTERSECT or EXCEPT.
 	SetOp struct {
 		Op      string
@@ -213,6 +226,9 @@ func (n *SetOp) Reads() (inputs []Node, _ []*Expr) {
 
 // Reads implements Node.
 func (n *Recursive) Reads() ([]Node, []*Expr) { return []Node{n.Seed, n.Step}, nil }
+
+// Reads implements Node.
+func (n *InnerJoins) Reads() ([]Node, []*Expr) { return n.Inputs, n.Conditions }
 
 // Reads implements Node.
 func (n *Foreign) Reads() ([]Node, []*Expr) { return []Node{n.Input}, nil }
