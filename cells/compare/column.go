@@ -185,8 +185,12 @@ func toleranceOf(a, b *table.Column) tolerance {
 	if a.Type().Kind == table.Float {
 		t.relative = floatTolerance
 	}
-	scale := max(largest(a), largest(b))
-	if t.absolute = min(scale*t.relative*noiseShare, noiseCeiling); residueLeast < scale && scale < residueMost {
+	left, right := largest(a), largest(b)
+	scale, least := max(left, right), residueLeast
+	if min(left, right) == 0 {
+		least *= least // where one engine finds zero, the other's residue may have been squared, as by regr_r2
+	}
+	if t.absolute = min(scale*t.relative*noiseShare, noiseCeiling); least < scale && scale < residueMost {
 		t.absolute = 2 * scale
 	}
 	return t

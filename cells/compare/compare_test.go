@@ -53,6 +53,8 @@ func TestSameness(t *testing.T) {
 		"nothing but noise":   {of(doubles(2e-16)), of(doubles(-1e-15)), nil, true},
 		"small numbers":       {of(doubles(1e-9)), of(doubles(2e-9)), nil, false},
 		"tiny numbers":        {of(doubles(1e-30)), of(doubles(2e-30)), nil, false},
+		"squared noise":       {of(doubles(0)), of(doubles(1.3e-34)), nil, true},
+		"zero and tinier":     {of(doubles(0)), of(doubles(1e-50)), nil, false},
 		"beside a huge value": {of(doubles(1e20, 1)), of(doubles(1e20, 0)), nil, false},
 		"inside a list":       {of(list(boxed(doubles(0.3, 1)))), of(list(boxed(doubles(noisy, 1)))), nil, true},
 		"order in a list":     {of(list(ints(1, 2))), of(list(ints(2, 1))), nil, false},

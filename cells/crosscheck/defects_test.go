@@ -41,6 +41,11 @@ var defects = []defect{
 		right: "3 1 2", duckDB: `window "w" does not exist`, verdict: cells.Single,
 	},
 	{
+		name:  "A subquery as the key of a RANGE frame",
+		sql:   "SELECT count(*) OVER (ORDER BY (SELECT id) RANGE 1 PRECEDING) FROM t ORDER BY id",
+		right: "1 2 2", duckDB: "Cannot copy BoundSubqueryExpression", verdict: cells.Single,
+	},
+	{
 		name:  "row_number with its own ORDER BY over an empty window",
 		sql:   "SELECT row_number(ORDER BY x) OVER () FROM t ORDER BY id",
 		right: "2 3 1", duckDB: "1 2 3",

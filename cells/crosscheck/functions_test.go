@@ -175,8 +175,9 @@ func ntile(c *call, rows []int, p place) value {
 
 func shift(direction int) func(*call, []int, place) value {
 	return func(c *call, rows []int, p place) value {
-		steps, step, known := 1, direction, true
+		steps, step := 1, direction
 		if len(c.args) > 1 {
+			var known bool
 			if steps, known = c.integer(1, p); !known {
 				return nil
 			}

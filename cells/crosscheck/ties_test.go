@@ -76,12 +76,10 @@ func TestOpenTiesAreProved(t *testing.T) {
 }
 
 func (d drawer) tiedQuery() string {
-	// Leaving out id and most columns makes rows that are alike in every column.
-	distant := pick(d.dice, kept(d.relation[1:], func(c *column) bool { return c.uses&distance != 0 && !(c.extreme && c.typ.IsInteger()) })...)
-	chosen := []*column{d.column(counts), d.column(tests), distant, d.column(0)}
-	d.relation = kept(d.relation, func(c *column) bool {
-		return slices.Contains(chosen, c) && !(c.extreme && c.uses&distance != 0 && c.typ.IsInteger())
-	})
+	// Leaving out id and most columns makes rows that are alike in every column. Keys that can overflow go too.
+	d.relation = slices.DeleteFunc(slices.Clone(d.relation[1:]), func(c *column) bool { return c.extreme && c.typ.IsInteger() })
+	chosen := []*column{d.column(counts), d.column(tests), d.column(distance), d.column(0)}
+	d.relation = kept(d.relation, func(c *column) bool { return slices.Contains(chosen, c) })
 	source := pick(d.dice, "t", "(SELECT "+list(d.relation)+" FROM t) s")
 	if d.oneIn(8) {
 		if c := d.groupCall(); c.isExact() {

@@ -142,7 +142,7 @@ func Sum(in *Input, values []int64) []int64 {
 	return sums
 }
 
-// FromEnd, as the place asked of Nth, is a frame's last row.
+// FromEnd is the place that asks Nth for a frame's last row.
 const FromEnd = -2
 
 // Nth finds, in each frame, the row at the place that place gives, from 0, or -1
