@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"fmt"
-
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
@@ -172,11 +170,7 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 	query := s.query(e.Query, setting{ctes: s.ctes, outer: outer})
 	sub := &plan.Subquery{Kind: e.Kind, Op: e.Op, Query: query, Params: outer.params}
 	nested := &plan.Expr{Op: plan.Nested, Type: table.Boolean.Type(), Span: e.Span, Contents: plan.HasSubquery, Args: outer.args, Subquery: sub}
-	// A subquery that is repeated word for word, as in GROUP BY, is the same value.
-	identity := fmt.Sprintf("%p %p %s", s.block, s.ctes, e.Span.Text(s.Source))
-	if s.Volatile != "" {
-		identity = s.unique()
-	}
+	identity := s.identityOf(e)
 	if e.Kind == syntax.Exists {
 		return s.share(nested, identity)
 	}
@@ -205,4 +199,16 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 	}
 	sub.Kind, sub.Op = syntax.Any, negations[e.Op]
 	return s.operate("NOT", e.Span, nested)
+}
+
+// identityOf makes a subquery that one SELECT repeats word for word, as GROUP BY may, the same value.
+func (s scope) identityOf(e *syntax.Subquery) string {
+	if s.block == nil || s.Volatile != "" {
+		return s.unique()
+	}
+	text := e.Span.Text(s.Source)
+	if s.block.subqueries[text] == "" {
+		s.block.subqueries[text] = s.unique()
+	}
+	return s.block.subqueries[text]
 }

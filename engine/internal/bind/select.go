@@ -23,6 +23,7 @@ type Block struct {
 	groupKeys   []*plan.Expr
 	groupTexts  []string
 	calls       map[string]*plan.Expr
+	subqueries  map[string]string        // see identityOf
 	uses        map[*plan.Expr]diag.Span // where each column is first read after grouping
 	aggregate   plan.Aggregate
 	window      plan.Window
@@ -64,7 +65,7 @@ func (blk *Block) noteUse(e *plan.Expr, at diag.Span) {
 
 // selectQuery binds a SELECT together with the ORDER BY and LIMIT that follow it.
 func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting) *plan.Query {
-	blk := &Block{Syntax: sel, byAlias: map[string][]*item{}, calls: map[string]*plan.Expr{}, uses: map[*plan.Expr]diag.Span{}}
+	blk := &Block{Syntax: sel, byAlias: map[string][]*item{}, calls: map[string]*plan.Expr{}, subqueries: map[string]string{}, uses: map[*plan.Expr]diag.Span{}}
 	var node plan.Node = oneRow()
 	if sel.From != nil {
 		node, blk.from = (&fromClause{scope: scope{binder: b, setting: in}}).source(sel.From)

@@ -177,11 +177,3 @@ func (e *env) laterally(node *plan.Join, left *relation) (pairing, error) {
 	all := table.Sequence[int32](right.rows)
 	return pairing{left, right, func(row int) []int32 { return all[edges[runOf[row]]:edges[runOf[row]+1]] }, node.Conditions}, nil
 }
-
-func concatEach(parts [][]*table.Column) []*table.Column {
-	joined := make([]*table.Column, len(parts))
-	for i, columns := range parts {
-		joined[i] = table.Concat(columns...)
-	}
-	return joined
-}

@@ -143,15 +143,6 @@ func (e *env) applyBand(band plan.Band, left, right []*table.Column, extents []t
 	return ordered
 }
 
-// stacked puts the rows of some columns under those of others.
-func stacked(above, below []*table.Column) []*table.Column {
-	both := make([]*table.Column, len(above))
-	for i := range both {
-		both[i] = table.Concat(above[i], below[i])
-	}
-	return both
-}
-
 // index finds a relation's rows by the rowKey of some keys.
 type index struct {
 	keys []*plan.Expr
