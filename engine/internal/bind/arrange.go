@@ -20,7 +20,7 @@ func filtered(node plan.Node, conditions []*plan.Expr) plan.Node {
 		} else {
 			node, steady = pushedInto(join, steady)
 		}
-		conditions = append(steady, volatile...)
+		conditions = slices.Concat(steady, volatile)
 	}
 	if len(conditions) == 0 {
 		return node
