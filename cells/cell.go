@@ -9,6 +9,7 @@ import (
 	"github.com/windownotebook/window-notebook/cells/compare"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
@@ -22,6 +23,7 @@ type run struct {
 	allRanks  bool
 	replaying bool // nobody sees the results
 
+	remarks   []string // of the reader, on the tables
 	state     state
 	caughtUp  bool          // the session has run state.alone
 	shrinking time.Duration // spent so far on scripts for disagreements
@@ -112,7 +114,7 @@ func (r *run) statement(typed Statement) *outcome {
 			r.addRepro(o, j)
 		}
 	}
-	if o.canAddRanks = canAddRanks; j.Target != "" && o.verdict != Rejected {
+	if o.canAddRanks, o.rewritten = canAddRanks, j.rewritten; j.Target != "" && o.verdict != Rejected {
 		r.commit(o, j)
 	}
 	return o
@@ -219,18 +221,18 @@ func (r *run) plan(catalog engine.Catalog, typed Statement) (job, error) {
 func changesBetween(before, after engine.Catalog) (changes []string) {
 	for _, entry := range before.Entries() {
 		if _, kept := after.Lookup(entry.Name); !kept {
-			changes = append(changes, "Dropped "+code(entry.Name)+".")
+			changes = append(changes, "Dropped "+phrase.Code(entry.Name)+".")
 		}
 	}
 	for _, entry := range after.Entries() {
 		switch old, existed := before.Lookup(entry.Name); {
 		case old == entry:
 		case entry.Table == nil:
-			changes = append(changes, "The view "+code(entry.Name)+" is ready.")
+			changes = append(changes, "The view "+phrase.Code(entry.Name)+" is ready.")
 		case !existed:
-			changes = append(changes, fmt.Sprintf("Created the table %s, with %s.", code(entry.Name), rows(entry.Table.Len())))
+			changes = append(changes, fmt.Sprintf("Created the table %s, with %s.", phrase.Code(entry.Name), phrase.Count(entry.Table.Len(), "row")))
 		case old.Table == nil || !compare.Identical(old.Table, entry.Table):
-			changes = append(changes, fmt.Sprintf("Changed the table %s, which now has %s.", code(entry.Name), rows(entry.Table.Len())))
+			changes = append(changes, fmt.Sprintf("Changed the table %s, which now has %s.", phrase.Code(entry.Name), phrase.Count(entry.Table.Len(), "row")))
 		}
 	}
 	return changes

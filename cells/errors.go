@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 )
 
 // codePanic marks a fault in the native engine itself.
@@ -112,7 +113,7 @@ func asOurGap(err *diag.Error, source string) *diag.Error {
 	case err.Kind != diag.Invalid:
 		return err
 	case err.Span.Start < err.Span.End && err.Span.End <= len(source):
-		return diag.Unsupportedf(err.Span, "%s as it is used here", code(err.Span.Text(source))).Hintf("It is valid in DuckDB.")
+		return diag.Unsupportedf(err.Span, "%s as it is used here", phrase.Code(err.Span.Text(source))).Hintf("It is valid in DuckDB.")
 	}
 	return diag.Unsupportedf(diag.Span{}, "this statement").Hintf("It is valid in DuckDB.")
 }

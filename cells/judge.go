@@ -10,6 +10,7 @@ import (
 	"github.com/windownotebook/window-notebook/cells/compare"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 )
 
 // outcome is one statement, run and judged.
@@ -17,6 +18,7 @@ type outcome struct {
 	native, reference *attempt // nil if that engine was not asked
 	target            string   // what the statement changed; empty for a query
 	canAddRanks       bool
+	rewritten         bool // what ran is not the cell's own text
 
 	verdict Verdict
 	summary string
@@ -27,6 +29,11 @@ type outcome struct {
 	diff  *compare.Diff // nil unless both engines gave rows that were compared
 	marks []Mark        // what a difference in each column is
 	stray Mark          // and what a row that faces none is
+
+	// These are worked out when first asked for.
+	steps    map[int]*outcome
+	warnings []engine.Warning
+	warned   bool
 }
 
 // shown reports whether the outcome becomes a result. A change that went well does not.
@@ -71,7 +78,7 @@ func (r *run) judge(j job) *outcome {
 		o.disagree(nil)
 	case j.statement.Volatile() != "":
 		o.verdict, o.summary, o.diff = Single, "Not compared: each engine has its own values", nil
-		o.note(Unmarked, code(j.statement.Volatile())+" gives new values on every run, so the results cannot be checked against each other.")
+		o.note(Unmarked, phrase.Code(j.statement.Volatile())+" gives new values on every run, so the results cannot be checked against each other.")
 	default:
 		r.proveTies(o, j)
 	}
@@ -187,7 +194,7 @@ func (o *outcome) disagree(pinned *compare.Diff) {
 		o.note(Mismatch, values+o.firstMismatch())
 	}
 	if columns := o.differingColumns(Tie); len(columns) > 0 {
-		o.note(Tie, "The differences in "+listed(columns)+" come only from the order of tied rows.")
+		o.note(Tie, "The differences in "+phrase.List(columns)+" come only from the order of tied rows.")
 	}
 }
 
@@ -199,7 +206,7 @@ func (o *outcome) onlyOrderDiffers() bool {
 func (o *outcome) differingColumns(mark Mark) (names []string) {
 	for column, differs := range o.diff.ColumnDiffers {
 		if differs && o.marks[column] == mark {
-			names = append(names, code(o.native.table.Names[column]))
+			names = append(names, phrase.Code(o.native.table.Names[column]))
 		}
 	}
 	return names
@@ -209,10 +216,10 @@ func (o *outcome) differingColumns(mark Mark) (names []string) {
 func (o *outcome) whatDiffers(mark Mark) string {
 	ours, theirs := o.native.table.Len(), o.reference.table.Len()
 	if ours != theirs {
-		return fmt.Sprintf("The native engine gives %s and DuckDB gives %s.", rows(ours), grouped(theirs))
+		return fmt.Sprintf("The native engine gives %s and DuckDB gives %s.", phrase.Count(ours, "row"), phrase.Number(theirs))
 	}
 	if columns := o.differingColumns(mark); len(columns) > 0 {
-		return fmt.Sprintf("The engines differ on %s, in %s.", rows(len(o.diff.Unequal)), listed(columns))
+		return fmt.Sprintf("The engines differ on %s, in %s.", phrase.Count(len(o.diff.Unequal), "row"), phrase.List(columns))
 	}
 	return ""
 }
@@ -221,8 +228,8 @@ func (o *outcome) firstMismatch() string {
 	for _, row := range o.diff.Unequal {
 		for column := range o.diff.ColumnDiffers {
 			if partner := o.diff.Partner[row]; partner >= 0 && o.marks[column] == Mismatch && o.diff.Differs(int(row), column) {
-				return fmt.Sprintf(" In row %s, %s is %s on the native engine and %s on DuckDB.", grouped(int(row)+1), code(o.native.table.Names[column]),
-					code(o.native.table.Columns[column].String(int(row))), code(o.reference.table.Columns[column].String(int(partner))))
+				return fmt.Sprintf(" In row %s, %s is %s on the native engine and %s on DuckDB.", phrase.Number(int(row)+1), phrase.Code(o.native.table.Names[column]),
+					phrase.Code(o.native.table.Columns[column].String(int(row))), phrase.Code(o.reference.table.Columns[column].String(int(partner))))
 			}
 		}
 	}
@@ -237,7 +244,7 @@ func (o *outcome) whatTypesDiffer() string {
 	var sentences []string
 	for i, name := range o.native.table.Names {
 		if ours[i] != theirs[i] {
-			sentences = append(sentences, fmt.Sprintf("%s is %s on the native engine and %s on DuckDB.", code(name), code(ours[i]), code(theirs[i])))
+			sentences = append(sentences, fmt.Sprintf("%s is %s on the native engine and %s on DuckDB.", phrase.Code(name), phrase.Code(ours[i]), phrase.Code(theirs[i])))
 		}
 	}
 	return strings.Join(sentences, " ")

@@ -2,26 +2,62 @@ package cells
 
 import (
 	"cmp"
+	"context"
 	"math"
+	"slices"
 
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// longestOnPage is the bytes of a value that a page shows. Page.All shows values whole.
-const longestOnPage = 20_000
+// The characters of a value that a page shows, and that Page.All does.
+const (
+	longestOnPage = 20_000
+	wholeValues   = math.MaxInt
+)
 
-func (r report) response(request Request, referenceName string) Response {
+func (r report) response(ctx context.Context, request Request, referenceName string) Response {
 	response := Response{Results: make([]Result, len(r.outcomes)), Changes: r.changes}
 	for i, o := range r.outcomes {
-		page := request.Page
-		if page.Result != i {
-			page.Offset = 0
+		own := request
+		if request.Page.Result != i {
+			own.Page.Offset, own.Page.Step = 0, 0
 		}
-		response.Results[i] = o.result(page, request.Source, referenceName)
+		if ask := request.Ask; ask != nil && (ask.Last && i < len(r.outcomes)-1 || !ask.Last && request.Page.Result != i) {
+			own.Ask = nil
+		}
+		response.Results[i] = o.respond(ctx, own, referenceName)
 	}
 	return response
+}
+
+// respond gives the page that is asked for, of the outcome or of one of its steps, with its extras.
+func (o *outcome) respond(ctx context.Context, request Request, referenceName string) Result {
+	var steps []engine.Step
+	if native := o.nativeResult(); native != nil {
+		steps = native.Steps()
+	}
+	if request.Page.Step > len(steps) {
+		request.Page.Step = 0 // the cell has been edited
+	} else if request.Page.Step > 0 {
+		o = o.step(ctx, request.Page.Step)
+	}
+	result := o.result(request.Page, request.Source, referenceName)
+	result.Steps, result.Step = steps, request.Page.Step
+	result.Pending = request.Extras == QuickExtras && slices.ContainsFunc(steps, func(step engine.Step) bool { return step.Rows > quickRows })
+	if o.nativeResult() != nil && !result.Pending {
+		if o.addWarnings(ctx, &result, request.Source); request.Extras != OnlyWarnings && !request.Page.All {
+			o.addLights(&result)
+		}
+	}
+	if request.Ask != nil && result.Error == nil {
+		if _, err := guarded(func() (any, error) { return nil, o.answer(&result, request) }); err != nil {
+			result.Explanation, result.Unanswered = nil, placeError(explain(ctx, Unplaced(err)), "")
+		}
+	}
+	return result
 }
 
 // lineCount counts the lines: the native rows in their order, then the reference's rows that face none.
@@ -60,7 +96,7 @@ func (o *outcome) result(page Page, source, referenceName string) Result {
 		Verdict: o.verdict, Summary: o.summary, Error: placeError(o.lead, source), Warnings: []Warning{}, Repro: o.repro,
 		LineCount: o.lineCount(), LinedUp: o.diff != nil && o.diff.Moved(), CanAddRanks: o.canAddRanks,
 	}
-	lo, hi, longest := 0, result.LineCount, math.MaxInt
+	lo, hi, longest := 0, result.LineCount, wholeValues
 	if !page.All {
 		lo = min(page.Offset, hi)
 		hi, longest = min(lo+cmp.Or(page.Size, DefaultPageSize), hi), longestOnPage
@@ -118,7 +154,7 @@ func (o *outcome) addWindowMarks(result *Result, lo, hi int) {
 		result.Notes = append(result.Notes, Note{Text: "Partitions and ties could not be marked. " + err.Error()})
 		return
 	}
-	result.OrderColumns = marks.OrderColumns
+	result.OrderColumns, result.WindowColumns, result.ChartColumns = marks.OrderColumns, marks.WindowColumns, marks.ChartColumns
 	for _, note := range marks.Notes {
 		result.Notes = append(result.Notes, Note{Parted, note.Text})
 	}
@@ -159,7 +195,7 @@ func textOf(t *table.Table, rows []int32, longest int) [][]*string {
 		for row := range rows {
 			start := len(buffer)
 			if buffer = column.Append(buffer, row); len(buffer)-start > longest {
-				buffer = append(buffer[:start], clipped(string(buffer[start:start+longest+1]), longest)...)
+				buffer = append(buffer[:start], phrase.Clip(string(buffer[start:]), longest)...)
 			}
 			ends[row] = len(buffer)
 		}
@@ -182,11 +218,14 @@ func placeError(err *diag.Error, source string) *Error {
 	if err == nil {
 		return nil
 	}
-	placed := &Error{Kind: err.Kind, Code: err.Code, Message: err.Message, Hint: err.Hint}
-	if span := err.Span; span != (diag.Span{}) && span.End <= len(source) {
-		placed.Start, placed.End = span.Start, span.End
-		placed.Line, placed.Column = diag.Position(source, span.Start)
-		placed.EndLine, placed.EndColumn = diag.Position(source, span.End)
+	return &Error{Kind: err.Kind, Code: err.Code, Message: err.Message, Hint: err.Hint, Place: placeOf(err.Span, source)}
+}
+
+func placeOf(span diag.Span, source string) (place Place) {
+	if span != (diag.Span{}) && span.End <= len(source) {
+		place.Start, place.End = span.Start, span.End
+		place.Line, place.Column = diag.Position(source, span.Start)
+		place.EndLine, place.EndColumn = diag.Position(source, span.End)
 	}
-	return placed
+	return place
 }

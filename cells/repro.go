@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -41,7 +42,7 @@ func (r *run) addRepro(o *outcome, j job) {
 		catalog, total = catalog.WithRows(entry.Name, entry.Table.Take(kept)), total+len(kept)
 	}
 	if total > maxReproRows {
-		o.note(Unmarked, "No short script shows this: the fewest rows found that still do are "+grouped(total)+".")
+		o.note(Unmarked, "No short script shows this: the fewest rows found that still do are "+phrase.Number(total)+".")
 		return
 	}
 	o.repro = script(needed(catalog, sql), sql)

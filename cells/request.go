@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/windownotebook/window-notebook/cells/load"
+	"github.com/windownotebook/window-notebook/engine"
 )
 
 // Language is what a cell is written in.
@@ -38,6 +39,27 @@ type Request struct {
 	Engine   Engine   `json:"engine,omitempty"`    // empty means Both
 	AllRanks bool     `json:"all_ranks,omitempty"` // add the ranking functions that a query lacks
 	Page     Page     `json:"page,omitzero"`
+	Extras   Extras   `json:"extras,omitempty"`
+	Ask      *Ask     `json:"ask,omitempty"`
+}
+
+// Extras says how much is worked out beside the rows.
+type Extras string
+
+// The amounts.
+const (
+	OnlyWarnings Extras = ""
+	AllExtras    Extras = "all"   // warnings, and what pointing at each window value lights up
+	QuickExtras  Extras = "quick" // all of them on small tables; on large ones none, and the result is Pending
+)
+
+// Ask is a question about one value of the result and the step that Page names.
+type Ask struct {
+	engine.Question
+	Name  string             `json:"name,omitempty"`  // if set, the column by its name
+	Last  bool               `json:"last,omitempty"`  // it is about the last result, whatever Page names
+	Chart bool               `json:"chart,omitempty"` // add the column's chart, if it has one
+	Form  *engine.WindowForm `json:"form,omitempty"`  // instead of an explanation, give the Edit that makes the value's window this one
 }
 
 // Table is a named CSV file, given by its contents or, if Path is set, by its path.
@@ -48,8 +70,6 @@ type Table struct {
 	Path string `json:"path,omitempty"`
 
 	Options load.Options `json:"options,omitzero"`
-	// Warn, if set, gets the reader's warnings. A table that is still cached is not read again, and gives none.
-	Warn func(sentence string) `json:"-"`
 }
 
 // Cell is the text of a cell.
@@ -62,6 +82,7 @@ type Cell struct {
 type Page struct {
 	Result int  `json:"result,omitempty"` // the result, from 0, that Offset applies to; the others start at 0
 	Offset int  `json:"offset,omitempty"` // the first line, from 0
+	Step   int  `json:"step,omitempty"`   // if not 0, show this one of that result's steps, from 1, instead of its rows
 	Size   int  `json:"size,omitempty"`   // 0 means DefaultPageSize
 	All    bool `json:"all,omitempty"`    // every row of every result, and no Lines
 	Turn   bool `json:"turn,omitempty"`   // only the page changed: reuse the last run of this cell, if it is still kept
@@ -77,7 +98,9 @@ func (r Request) Validate() error {
 	switch {
 	case r.Engine != "" && r.Engine != Both && r.Engine != Native && r.Engine != DuckDB:
 		return fmt.Errorf("the engine is %q, but it must be %q, %q or %q", r.Engine, Both, Native, DuckDB)
-	case r.Page.Result < 0 || r.Page.Offset < 0:
+	case r.Extras != OnlyWarnings && r.Extras != AllExtras && r.Extras != QuickExtras:
+		return fmt.Errorf("the extras are %q, but they must be %q or %q", r.Extras, AllExtras, QuickExtras)
+	case r.Page.Result < 0 || r.Page.Offset < 0 || r.Page.Step < 0:
 		return errors.New("a page cannot start before the first row")
 	case r.Page.Size < 0 || r.Page.Size > MaxPageSize:
 		return fmt.Errorf("a page holds from 1 to %d rows", MaxPageSize)

@@ -1,6 +1,9 @@
 package cells
 
-import "github.com/windownotebook/window-notebook/engine/diag"
+import (
+	"github.com/windownotebook/window-notebook/engine"
+	"github.com/windownotebook/window-notebook/engine/diag"
+)
 
 // Verdict is how the engines' results compare. docs/verdicts.md defines each.
 type Verdict string
@@ -41,6 +44,33 @@ type Result struct {
 	LinedUp      bool   `json:"lined_up,omitempty"`      // DuckDB's rows were moved to face the native ones
 	OrderColumns []int  `json:"order_columns,omitempty"` // the columns that hold the window's ORDER BY keys
 	CanAddRanks  bool   `json:"can_add_ranks,omitempty"` // Request.AllRanks adds, or has added, columns here
+
+	WindowColumns []int         `json:"window_columns,omitempty"` // the columns whose values can be explained
+	ChartColumns  []int         `json:"chart_columns,omitempty"`  // those of them that have a chart
+	Steps         []engine.Step `json:"steps,omitempty"`
+	Step          int           `json:"step,omitempty"`    // the step that is shown, from 1, on the native engine alone; 0 is the result
+	Pending       bool          `json:"pending,omitempty"` // QuickExtras left the extras out; turn the page with AllExtras for them
+
+	// At most one of these answers Request.Ask.
+	Explanation *Explanation `json:"explanation,omitempty"`
+	Edit        *Edit        `json:"edit,omitempty"`
+	Unanswered  *Error       `json:"unanswered,omitempty"`
+}
+
+// Explanation says why a value is what it is.
+type Explanation struct {
+	*engine.Explanation
+	Column  int           `json:"column"`  // of the result
+	Columns []string      `json:"columns"` // of the window's input
+	Types   []string      `json:"types"`
+	Values  [][]*string   `json:"rows"` // the input rows that the value is made from: a page of them, or all
+	Chart   *engine.Chart `json:"chart,omitempty"`
+}
+
+// Edit replaces a stretch of the cell's source.
+type Edit struct {
+	Place
+	Text string `json:"text"`
 }
 
 // Output is what one engine gave: an error, or else rows.
@@ -70,6 +100,8 @@ type Line struct {
 	TiesAbove       bool   `json:"ties_above,omitempty"`       // the line above is a peer
 	TiesBelow       bool   `json:"ties_below,omitempty"`       // the line below is a peer
 	Marks           []Mark `json:"marks,omitempty"`            // by column, for both sides; nil if no value is marked
+
+	Lights map[int]engine.Light `json:"lights,omitempty"` // by column
 }
 
 // Mark is why a value or a note stands out.
@@ -114,6 +146,15 @@ type Warning struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Place
+	Rows     []int32  `json:"rows,omitempty"` // the first of the native rows that it affects, from 0
+	RowCount int      `json:"row_count"`
+	Rewrite  *Rewrite `json:"rewrite,omitempty"`
+}
+
+// Rewrite is a way out of a trap.
+type Rewrite struct {
+	Label string `json:"label"`
+	Edit
 }
 
 // Failure is the response for a cell that no engine could finish, such as one stopped at its deadline.

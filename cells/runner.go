@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // Runner runs cells. It is safe for concurrent use, and runs one cell at a time.
@@ -20,7 +19,7 @@ type Runner struct {
 	seed      maphash.Seed
 
 	mutex   sync.Mutex
-	tables  cache[content, *table.Table]
+	tables  cache[content, file]
 	states  cache[stateKey, state]
 	reports cache[reportKey, report]
 	lastID  uint64
@@ -38,7 +37,7 @@ func NewRunner(reference Reference) *Runner {
 		reference: reference,
 		native:    realEngine(),
 		seed:      maphash.MakeSeed(),
-		tables:    cache[content, *table.Table]{maxItems: 128, maxBytes: 256 << 20},
+		tables:    cache[content, file]{maxItems: 128, maxBytes: 256 << 20},
 		states:    cache[stateKey, state]{maxItems: 256, maxBytes: 256 << 20},
 		reports:   cache[reportKey, report]{maxItems: 16, maxBytes: 128 << 20},
 	}
@@ -71,5 +70,5 @@ func (r *Runner) Run(ctx context.Context, request Request) Response {
 			r.reports.put(key, found, found.bytes()+run.state.bytes()+len(request.Source))
 		}
 	}
-	return found.response(request, r.reference.Name())
+	return run.withRemarks(found.response(ctx, request, r.reference.Name()))
 }

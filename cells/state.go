@@ -13,6 +13,7 @@ import (
 	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -86,7 +87,10 @@ func (r *run) loadTables(tables []Table) error {
 		if err != nil {
 			return unreadable(source, err)
 		}
-		r.state.catalog = r.state.catalog.With(source.Name, loaded)
+		r.state.catalog = r.state.catalog.With(source.Name, loaded.table)
+		for _, remark := range loaded.remarks {
+			r.remarks = append(r.remarks, "In the table "+source.Name+", "+remark+".")
+		}
 		key.source += fmt.Sprintf("%q %v\n", source.Name, id)
 	}
 	if known, ok := r.states.get(key); ok {
@@ -97,28 +101,39 @@ func (r *run) loadTables(tables []Table) error {
 	return nil
 }
 
-func (r *run) loadTable(source Table) (loaded *table.Table, id content, err error) {
+// file is a table as it was read, with what its reader warned of.
+type file struct {
+	table   *table.Table
+	remarks []string
+}
+
+func (r *run) loadTable(source Table) (loaded file, id content, err error) {
 	text := source.CSV
 	if source.Path != "" {
 		if text, err = readFile(source.Path); err != nil {
-			return nil, id, err
+			return file{}, id, err
 		}
 	}
 	id = content{maphash.String(r.seed, text), len(text), fmt.Sprintf("%q", source.Options)}
 	if loaded, known := r.tables.get(id); known {
 		return loaded, id, nil
 	}
-	loaded, warnings, err := load.CSV(text, source.Options)
-	if err != nil {
-		return nil, id, err
+	if loaded.table, loaded.remarks, err = load.CSV(text, source.Options); err == nil {
+		r.tables.put(id, loaded, bytesOf(loaded.table))
 	}
-	r.tables.put(id, loaded, bytesOf(loaded))
-	if source.Warn != nil {
-		for _, warning := range warnings {
-			source.Warn("In the table " + source.Name + ", " + warning + ".")
-		}
+	return loaded, id, err
+}
+
+// withRemarks puts what the reader said of the tables on the first result.
+func (r *run) withRemarks(response Response) Response {
+	if len(response.Results) == 0 {
+		response.Changes = slices.Concat(r.remarks, response.Changes)
+		return response
 	}
-	return loaded, id, nil
+	for _, remark := range r.remarks {
+		response.Results[0].Warnings = append(response.Results[0].Warnings, Warning{Code: "csv", Message: remark})
+	}
+	return response
 }
 
 func readFile(path string) (string, error) {
@@ -205,7 +220,7 @@ func (r *run) catalogOf(entries []engine.Entry) (catalog engine.Catalog, obstacl
 	for _, entry := range entries {
 		result, err := guarded(func() (*engine.Result, error) { return engine.Exec(r.ctx, catalog, entry.SQL) })
 		if err != nil {
-			return catalog, "the definition of " + code(entry.Name)
+			return catalog, "the definition of " + phrase.Code(entry.Name)
 		}
 		if catalog = result.Catalog; entry.Table != nil {
 			catalog = catalog.WithRows(entry.Name, entry.Table)

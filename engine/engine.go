@@ -32,7 +32,7 @@ type Options struct {
 type Statement struct {
 	catalog Catalog
 	config  bind.Config
-	grain   int
+	options Options
 	tree    syntax.Statement
 	query   *plan.Query // of the rows that it gives, stores or adds; nil if there are none
 	facts   bind.Facts
@@ -49,7 +49,7 @@ func Prepare(catalog Catalog, source string, span diag.Span, options Options) (*
 	if options.Now.IsZero() {
 		options.Now = time.Now()
 	}
-	s := &Statement{catalog: catalog, grain: options.Grain, tree: tree, config: bind.Config{Catalog: catalog.relations, Source: source, Now: options.Now}}
+	s := &Statement{catalog: catalog, options: options, tree: tree, config: bind.Config{Catalog: catalog.relations, Source: source, Now: options.Now}}
 	if err := s.bind(); err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (s *Statement) Volatile() string { return s.facts.Volatile }
 
 // Run executes the statement. Errors are *diag.Error, or the error of ctx.
 func (s *Statement) Run(ctx context.Context) (*Result, error) {
-	result := &Result{Catalog: s.catalog, statement: s, run: exec.New(ctx, s.grain)}
+	result := &Result{Catalog: s.catalog, statement: s, query: s.query, mutex: &sync.Mutex{}, run: exec.New(ctx, s.options.Grain)}
 	var err error
 	if s.query != nil {
 		if result.Table, err = result.run.Table(s.query); err != nil {
@@ -106,8 +106,10 @@ type Result struct {
 	Catalog Catalog      // the catalog after the statement
 
 	statement *Statement
-	mutex     sync.Mutex // guards run, which computes on demand
+	query     *plan.Query // of Table: the statement's, or that of one of its steps
+	mutex     *sync.Mutex // guards what follows, which is computed on demand and shared with the steps
 	run       *exec.Run
+	subjects  map[[2]int]*subject // by column and call
 }
 
 // OrderRuns gives the first row of each run of rows that the final ORDER BY ranks equal, and last the
@@ -118,5 +120,5 @@ func (r *Result) OrderRuns() []int32 {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.run.OrderRuns(r.statement.query)
+	return r.run.OrderRuns(r.query)
 }

@@ -8,15 +8,17 @@ import (
 	"github.com/windownotebook/window-notebook/engine/internal/exec"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/internal/window"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/engine/syntax"
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // Marks is what a reader should see in some rows of a result.
 type Marks struct {
-	Rows         []RowMarks // one per row asked for
-	OrderColumns []int      // the result's columns that hold the window's ORDER BY keys; may be empty
-	Notes        []Note     // sentences on the rows asked for, a few at most
+	Rows          []RowMarks // one per row asked for
+	OrderColumns  []int      // the result's columns that hold the window's ORDER BY keys; may be empty
+	WindowColumns []int      // the result's columns whose values can be explained
+	ChartColumns  []int      // those of them that have a chart
+	Notes         []Note     // sentences on the rows asked for, a few at most
 }
 
 // RowMarks places one row of a result in the query's main window.
@@ -56,7 +58,7 @@ func (r *Result) Marks(lo, hi int) (Marks, error) {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	main, groups := r.windowsShown()
+	main, groups := r.windowsShown(&marks)
 	if main == nil {
 		return marks, nil
 	}
@@ -65,7 +67,7 @@ func (r *Result) Marks(lo, hi int) (Marks, error) {
 	}
 	for _, key := range main.Spec.Order {
 		for column := range r.Table.Columns {
-			if r.run.Root(r.statement.query, column) == main.Root(key.Expr) {
+			if r.run.Root(r.query, column) == main.Root(key.Expr) {
 				marks.OrderColumns = append(marks.OrderColumns, column)
 			}
 		}
@@ -80,9 +82,15 @@ func (r *Result) Marks(lo, hi int) (Marks, error) {
 
 // windowsShown finds the window nearest to the result, which is the one whose
 // order the rows are in, and the result's ranking columns.
-func (r *Result) windowsShown() (main *exec.Origin, groups []*ranked) {
+func (r *Result) windowsShown(marks *Marks) (main *exec.Origin, groups []*ranked) {
 	for column := range r.Table.Columns {
-		for _, origin := range r.run.Trace(r.statement.query, column) {
+		for i, origin := range r.run.Trace(r.query, column) {
+			if i == 0 {
+				marks.WindowColumns = append(marks.WindowColumns, column)
+			}
+			if i == 0 && isCharted(origin.Call, origin.Spec) {
+				marks.ChartColumns = append(marks.ChartColumns, column)
+			}
 			if main == nil || origin.Distance() < main.Distance() {
 				main = &origin
 			}
@@ -160,7 +168,7 @@ func (r *Result) markRankings(marks *Marks, group *ranked, lo, hi int) error {
 		if i, ok := noted[s.peers.Lo]; ok {
 			marks.Notes[i].Rows = append(marks.Notes[i].Rows, row)
 		} else if len(marks.Notes) < mostNotes {
-			text, err := r.whyParted(group, shown, s, row)
+			text, err := whyParted(group, shown, s)
 			if err != nil {
 				return err
 			}
@@ -171,23 +179,28 @@ func (r *Result) markRankings(marks *Marks, group *ranked, lo, hi int) error {
 }
 
 // whyParted says why the shown rankings differ on a row and its peers.
-func (r *Result) whyParted(group *ranked, shown []string, s standing, row int) (string, error) {
-	key, err := keyText(group.WindowRun, s.peers.Lo)
+func whyParted(group *ranked, shown []string, s standing) (string, error) {
+	key, err := keyValues(group.WindowRun, plan.KeyExprs(group.Spec.Order), s.peers.Lo)
 	if err != nil {
 		return "", err
 	}
+	names, err := rowNames(group.WindowRun, []int32{int32(s.peers.Lo)})
+	if err != nil {
+		return "", err
+	}
+	key = phrase.Code(key)
 	rank, dense, tied := s.values["rank"], s.values["dense_rank"], s.peers.Hi-s.peers.Lo
 	var sentences []string
 	if slices.Contains(shown, "dense_rank") && rank != dense {
-		counter, subject := shown[0], r.label(group.WindowRun, row)
+		counter, subject := shown[0], names[0]
 		if counter == "dense_rank" {
 			counter = "row_number"
 		}
-		if subject == "" || tied > 1 {
+		if tied > 1 {
 			subject = key
 		}
 		sentences = append(sentences, fmt.Sprintf("Ahead of %s are %s but only %s, so `%s` goes to %d while `dense_rank` goes to %d.",
-			subject, counted(rank-1, "row"), counted(dense-1, "distinct value"), counter, rank, dense))
+			subject, phrase.Count(rank-1, "row"), phrase.Count(dense-1, "distinct value"), counter, rank, dense))
 	}
 	if slices.Contains(shown, "row_number") && tied > 1 {
 		cause, everyone := fmt.Sprintf("%d rows tie at %s", tied, key), "them all"
@@ -201,49 +214,6 @@ func (r *Result) whyParted(group *ranked, shown []string, s standing, row int) (
 			cause, shown[0], everyone, s.values[shown[0]], rank, rank+tied-1))
 	}
 	return strings.Join(sentences, " "), nil
-}
-
-// keyText is the value of a window's order at a position.
-func keyText(w *exec.WindowRun, position int) (string, error) {
-	var values []string
-	for _, key := range w.Spec.Order {
-		column, err := w.Values(key.Expr)
-		if err != nil {
-			return "", err
-		}
-		values = append(values, column.String(position))
-	}
-	return quoted(strings.Join(values, ", ")), nil
-}
-
-// label is how a reader would call a row of the result: by its first text that is not a partition's name.
-func (r *Result) label(w *exec.WindowRun, row int) string {
-	for i, column := range r.Table.Columns {
-		isKey := func(key *plan.Expr) bool { return w.Root(key) == r.run.Root(r.statement.query, i) }
-		if column.Type().Kind == table.Varchar && !column.IsNull(row) && !slices.ContainsFunc(w.Spec.Partition, isKey) {
-			return quoted(column.String(row))
-		}
-	}
-	return ""
-}
-
-// quoted sets a value from the data into a sentence.
-func quoted(value string) string {
-	const most = 40
-	if cut := fmt.Sprintf("%.*s", most, value); cut != value {
-		value = cut + "…"
-	}
-	if value == "" {
-		value = "''"
-	}
-	return "`" + strings.ReplaceAll(value, "`", "'") + "`"
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // AllRanks returns the statement's text with whichever of rank, dense_rank and row_number it lacks added

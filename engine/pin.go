@@ -12,16 +12,19 @@ type Pinning struct {
 
 // Pin breaks every tie that the statement leaves open by the remaining columns.
 // It never extends an order that defines peers, which would change rank and RANGE.
-func (s *Statement) Pin() Pinning { return s.pin(syntax.Ascending) }
-
-func (s *Statement) pin(direction syntax.Direction) Pinning {
-	pinned := *s
-	pinned.config.Pin = direction
-	if err := pinned.bind(); err != nil {
+func (s *Statement) Pin() Pinning {
+	pinned, err := s.pinned(syntax.Ascending)
+	if err != nil {
 		return Pinning{Open: true, Obstacle: err.Error()}
 	}
 	pins := pinned.facts.Pins
-	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: &pinned}
+	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
+}
+
+func (s *Statement) pinned(direction syntax.Direction) (*Statement, error) {
+	pinned := *s
+	pinned.config.Pin = direction
+	return &pinned, pinned.bind()
 }
 
 // TiesRemain reports, of the result of a pinned statement, whether rows that are alike in every column

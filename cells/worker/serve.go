@@ -10,7 +10,6 @@ import (
 	"math"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/windownotebook/window-notebook/cells"
@@ -84,28 +83,10 @@ func answer(replies *bufio.Writer, jobs <-chan job, run RunFunc) error {
 		}
 		next := <-jobs
 		var err error
-		if frames, err = reply(next.request, withTableWarnings(next, run)); err != nil {
+		if frames, err = reply(next.request, run(next.ctx, next.request)); err != nil {
 			return err
 		}
 	}
-}
-
-// withTableWarnings runs a job, and puts what the reader said of its tables on the first result.
-func withTableWarnings(j job, run RunFunc) cells.Response {
-	var sentences []string
-	for i := range j.request.Tables {
-		j.request.Tables[i].Warn = func(sentence string) { sentences = append(sentences, sentence) }
-	}
-	response := run(j.ctx, j.request)
-	if len(response.Results) == 0 {
-		response.Changes = slices.Concat(sentences, response.Changes)
-		return response
-	}
-	first := &response.Results[0]
-	for _, sentence := range sentences {
-		first.Warnings = append(slices.Clip(first.Warnings), cells.Warning{Code: "csv", Message: sentence})
-	}
-	return response
 }
 
 func reply(request cells.Request, response cells.Response) ([][]byte, error) {

@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/cells/load"
@@ -20,7 +23,22 @@ type runCommand struct {
 	Text    []string          `sep:"none" placeholder:"COLUMN" help:"Keep a table's column as text. Repeat it for more columns."`
 	Engine  cells.Engine      `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
 	Format  report.Format     `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
+	Explain *valueAt          `placeholder:"ROW:COLUMN" help:"Say why a window value of the last result is what it is. Rows count from 1; columns go by name."`
 	Limits  limits            `embed:"" set:"timeout=2m" set:"memory=4GB"`
+}
+
+// valueAt is the value of --explain.
+type valueAt cells.Ask
+
+// UnmarshalText reads ROW:COLUMN.
+func (v *valueAt) UnmarshalText(text []byte) error {
+	number, name, _ := strings.Cut(string(text), ":")
+	row, err := strconv.Atoi(number)
+	if err != nil || row < 1 || name == "" {
+		return fmt.Errorf("%q must be a row, from 1, a colon and a column's name, such as 4:total", text)
+	}
+	v.Row, v.Name, v.Last = row-1, name, true
+	return nil
 }
 
 // Help is the longer text of "run --help".
@@ -31,6 +49,7 @@ Examples:
 
   notebook run query.sql --table sales=sales.csv
   notebook run query.sql --table sales=sales.csv --format csv > result.csv
+  notebook run query.sql --table sales=sales.csv --explain 4:total
   echo 'SELECT 1 / 3' | notebook run - --engine duckdb --format json`
 }
 
@@ -50,18 +69,24 @@ func (c *runCommand) Run() error {
 	defer pool.Close()
 	printer := report.NewPrinter(c.Format, os.Stdout, os.Stderr)
 	status := allWell
-	for _, cell := range notebook.Cells() {
+	for i, cell := range notebook.Cells() {
 		request := notebook.Request(cell)
 		request.Tables = slices.Concat(without(request.Tables, tables), tables)
 		for i := range request.Tables {
 			request.Tables[i].Options = c.tableOptions()
 		}
 		request.Engine, request.Page.All = c.Engine, true
+		if c.Explain != nil && i == len(notebook.Cells())-1 {
+			request.Ask = (*cells.Ask)(c.Explain)
+		}
 		response, err := pool.Run(context.Background(), request)
 		if err != nil {
 			return err
 		}
 		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source}, response)
+		if request.Ask != nil && len(response.Results) == 0 {
+			return errors.New("--explain needs a query, and there is none")
+		}
 		for _, result := range response.Results {
 			status = max(status, statusOf(result, cell))
 		}
@@ -85,6 +110,8 @@ func (c *runCommand) tableOptions() load.Options {
 
 func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {
 	switch {
+	case result.Unanswered != nil:
+		return inputAtFault
 	case result.Verdict == cells.Differ || result.Verdict == cells.Unproven:
 		return enginesDiffer
 	case result.Verdict == cells.Rejected && cell.Expect != lessons.Fails:

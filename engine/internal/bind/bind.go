@@ -42,7 +42,15 @@ type Facts struct {
 	Volatile string   // the name of a volatile function called
 	Selects  []*Block // of the statement's own text, inner ones first
 	CTEs     []CTE    // those that are used
+	Sorts    []Sort
 	Pins     Pins
+}
+
+// Sort is a query's own ORDER BY.
+type Sort struct {
+	Items []syntax.OrderItem
+	Node  *plan.Sort
+	Query *plan.Query
 }
 
 // CTE is a bound query of a WITH clause.

@@ -28,6 +28,9 @@ func (s scope) ending(tail *syntax.Query, query *plan.Query, sel *syntax.Select)
 			end.sort.Keys = append(end.sort.Keys, sortKey(output, item))
 		}
 	}
+	if tail.OrderBy != nil && len(s.views) == 0 {
+		s.Sorts = append(s.Sorts, Sort{tail.OrderBy, &end.sort, query})
+	}
 	if sel != nil && sel.DistinctOn != nil {
 		end.distinct = mapped(sel.DistinctOn, key)
 	} else if sel != nil && sel.Distinct {

@@ -14,6 +14,7 @@ type Block struct {
 	Syntax *syntax.Select
 	Stages []Stage // the rows after each clause that it has
 
+	query       *plan.Query
 	items       []*item
 	byAlias     map[string][]*item
 	from        fields
@@ -105,6 +106,9 @@ func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting)
 	}
 	if blk.window.Specs != nil {
 		s.pinWindows()
+		for _, spec := range blk.window.Specs {
+			spec.Input, spec.Source = visible.over(node), b.Source
+		}
 		node, visible = blk.windowNode(node), slices.Concat(visible, s.windowFields())
 		blk.addStage("Windows", node, visible)
 	}
@@ -118,15 +122,19 @@ func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting)
 	if len(b.views) == 0 {
 		b.Selects = append(b.Selects, blk)
 	}
-	query.Node = ending.after(node)
+	blk.query, query.Node = query, ending.after(node)
 	return query
 }
 
 func oneRow() *plan.Values { return &plan.Values{Rows: [][]*plan.Expr{nil}} }
 
 func (blk *Block) addStage(clause string, node plan.Node, visible fields) {
-	names := mapped(visible, func(f field) string { return f.name })
-	blk.Stages = append(blk.Stages, Stage{clause, &plan.Query{Node: node, Names: names, Outputs: visible.exprs()}})
+	blk.Stages = append(blk.Stages, Stage{clause, visible.over(node)})
+}
+
+// over is the query that gives these fields of a node.
+func (fs fields) over(node plan.Node) *plan.Query {
+	return &plan.Query{Node: node, Names: mapped(fs, func(f field) string { return f.name }), Outputs: fs.exprs()}
 }
 
 // nameOf names a value for a Stage: as the SELECT list does, or else by its text.

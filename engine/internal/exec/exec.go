@@ -27,7 +27,7 @@ type Run struct {
 	needed  map[plan.Node][]*plan.Expr
 	matches map[matchKey]*plan.Match
 	orders  map[*plan.InnerJoins]plan.Node // as settled by the first run of each
-	windows map[*plan.Spec]*WindowRun
+	calls   map[*plan.Call]*CallRun
 }
 
 // env is the setting of one run of a subquery or of one step of a recursion.
@@ -42,7 +42,7 @@ type env struct {
 func New(ctx context.Context, grain int) *Run {
 	run := &Run{
 		pool: par.New(ctx, grain), needed: map[plan.Node][]*plan.Expr{}, matches: map[matchKey]*plan.Match{},
-		orders: map[*plan.InnerJoins]plan.Node{}, windows: map[*plan.Spec]*WindowRun{},
+		orders: map[*plan.InnerJoins]plan.Node{}, calls: map[*plan.Call]*CallRun{},
 	}
 	run.top = &env{Run: run, done: map[plan.Node]*relation{}}
 	return run
@@ -50,6 +50,9 @@ func New(ctx context.Context, grain int) *Run {
 
 // Follow makes whatever is computed from now on follow another context.
 func (r *Run) Follow(ctx context.Context) { r.pool = par.New(ctx, r.pool.Grain()) }
+
+// Pool is the cores that the run may use.
+func (r *Run) Pool() par.Pool { return r.pool }
 
 // Table computes a query's result.
 func (r *Run) Table(query *plan.Query) (*table.Table, error) {

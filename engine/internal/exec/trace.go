@@ -3,7 +3,10 @@ package exec
 import (
 	"slices"
 
+	"github.com/windownotebook/window-notebook/engine/internal/par"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/internal/window"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // Origin is a window call that went into a column of a result.
@@ -26,6 +29,25 @@ func (o Origin) Position(row int) (int, error) {
 		}
 	}
 	return row, nil
+}
+
+// Rows is the reverse of Position: for each place in window order, the first row of the result that came from it, or -1.
+func (o Origin) Rows() ([]int32, error) {
+	if len(o.path) == 0 {
+		return table.Sequence[int32](o.Layout.Rows), nil
+	}
+	whole := o.path[0]
+	for _, picks := range o.path[1:] {
+		whole = whole.after(picks)
+	}
+	positions, err := whole.get()
+	rows := slices.Repeat([]int32{-1}, o.Layout.Rows)
+	for row, position := range slices.Backward(positions) {
+		if position >= 0 {
+			rows[position] = int32(row)
+		}
+	}
+	return rows, err
 }
 
 // Distance is how many times the rows were moved between the window and the result.
@@ -74,4 +96,49 @@ func (c *column) root() *column {
 		c = c.from[0]
 	}
 	return c
+}
+
+// RowCount counts the rows of a node that the run has computed once. It reports false for
+// one that was never needed, or that was computed anew for each row of an outer query.
+func (r *Run) RowCount(node plan.Node) (int, bool) {
+	rel, ok := r.top.done[node]
+	if !ok {
+		return 0, false
+	}
+	return rel.rows, true
+}
+
+// Peek gives one row of a value that a computed node holds, or nil if it holds no such value.
+func (r *Run) Peek(node plan.Node, expr *plan.Expr, row int) (*table.Column, error) {
+	c := r.top.done[node].columns[expr]
+	if c == nil {
+		return nil, nil
+	}
+	return c.take(&selection{rows: []int32{int32(row)}}).get()
+}
+
+// Call finds the run of a window call, with its rows in order. It is nil where RowCount reports false.
+func (r *Run) Call(call *plan.Call) (*CallRun, error) {
+	run := r.calls[call]
+	if run == nil {
+		return nil, nil
+	}
+	return run, run.Sort()
+}
+
+// Sample gives expressions' values on some rows of the window's input, without gathering the others.
+func (w *WindowRun) Sample(positions []int32, exprs ...*plan.Expr) ([]*table.Column, error) {
+	return w.env.values(w.rows.take(positions), exprs)
+}
+
+// Pool is the cores that the window may use.
+func (w *WindowRun) Pool() par.Pool { return w.env.pool }
+
+// Around gives the partition and the peers of a place in window order.
+func (w *WindowRun) Around(position int) (partition, peers window.Interval) {
+	runOf := func(edges []int32) window.Interval {
+		run := window.RunAt(edges, position)
+		return window.Interval{Lo: int(edges[run]), Hi: int(edges[run+1])}
+	}
+	return runOf(w.Layout.Partitions.Edges()), runOf(w.Layout.Peers.Edges())
 }

@@ -36,9 +36,6 @@ func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 	var rel *relation
 	for _, spec := range node.Specs {
 		w := &WindowRun{Spec: spec, env: e, input: input, frames: map[plan.Frame]*window.Frames{}}
-		if e == e.top {
-			e.windows[spec] = w
-		}
 		if main == nil || node.Fragile {
 			if err := w.Sort(); err != nil {
 				return nil, err
@@ -57,7 +54,9 @@ func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 		}}
 		for _, call := range spec.Calls {
 			run := &CallRun{WindowRun: w, Call: call}
-			run.values = &column{call: run, compute: run.compute}
+			if run.values = (&column{call: run, compute: run.compute}); e == e.top {
+				e.calls[call] = run
+			}
 			if rel.columns[call.Out] = run.values; w != main {
 				rel.columns[call.Out] = run.values.take(inMainOrder)
 			}

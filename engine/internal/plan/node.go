@@ -150,6 +150,9 @@ type Spec struct {
 	Partition       []*Expr
 	Order, TieBreak []SortKey
 	Calls           []*Call
+
+	Input  *Query // the columns that the window sees, by name
+	Source string // the text that its calls' spans lie in
 }
 
 // Inputs lists the expressions that the spec and its calls read.

@@ -86,6 +86,9 @@ func (p *Printer) collect(source Source, response cells.Response) {
 		}
 		for i := range result.Warnings {
 			places[&result.Warnings[i].Place] = true
+			if rewrite := result.Warnings[i].Rewrite; rewrite != nil {
+				places[&rewrite.Place] = true
+			}
 		}
 		for place := range places {
 			if place.Line > 0 {
@@ -145,12 +148,35 @@ func (p *Printer) printResult(source Source, result cells.Result) {
 			p.complain(source, err.Place, output.Engine, err.Message, err.Hint)
 		}
 	}
+	if err := result.Unanswered; err != nil {
+		p.complain(source, cells.Place{}, "--explain", err.Message, err.Hint)
+	} else if result.Explanation != nil {
+		p.tell(explanationText(result.Explanation))
+	}
 }
 
 func (p *Printer) printWarnings(source Source, result cells.Result) {
 	for _, warning := range result.Warnings {
-		p.complain(source, warning.Place, "warning "+warning.Code, warning.Message, "")
+		hint := ""
+		if rewrite := warning.Rewrite; rewrite != nil {
+			hint = rewrite.Label + ": " + rewritten(source.Text, rewrite.Edit)
+		}
+		p.complain(source, warning.Place, "warning "+warning.Code, warning.Message, hint)
 	}
+}
+
+// rewritten gives the words around an edit as they would read after it, on one line.
+func rewritten(source string, edit cells.Edit) string {
+	const around, space = 3, " \t\r\n" // words
+	before, after := source[:edit.Start], source[edit.End:]
+	start, end := len(before), strings.IndexAny(after, space)
+	for range around {
+		start = strings.LastIndexAny(strings.TrimRight(before[:start], space), space) + 1
+	}
+	if end < 0 {
+		end = len(after)
+	}
+	return "… " + strings.Join(strings.Fields(before[start:]+edit.Text+after[:end]), " ")
 }
 
 func (p *Printer) printRows(output *cells.Output, captioned bool) {
@@ -169,11 +195,14 @@ func (p *Printer) printRows(output *cells.Output, captioned bool) {
 }
 
 // remark prints a sentence for a person.
-func (p *Printer) remark(text string) {
+func (p *Printer) remark(text string) { p.tell(Printable(text) + "\n") }
+
+// tell prints lines for a person, where they cannot spoil the data.
+func (p *Printer) tell(lines string) {
 	if p.format == CSV {
-		p.toStderr(Printable(text) + "\n")
+		p.toStderr(lines)
 	} else {
-		p.out.WriteString(Printable(text) + "\n")
+		p.out.WriteString(lines)
 	}
 }
 
