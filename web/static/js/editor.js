@@ -65,6 +65,30 @@ export class Editor {
   }
 
   /**
+   * Replaces a span as one step that the browser can undo. The focus and the scroll stay as they were.
+   * @param {Span} span
+   * @param {string} text
+   */
+  replace({ start, end }, text) {
+    if (this.text.slice(start, end) === text) return;
+    const input = this.#input;
+    const focused = document.activeElement;
+    const { scrollX, scrollY } = window;
+    const { scrollTop } = this.#box;
+    // Only execCommand keeps the undo history, and it needs the focus, which must not raise a phone's keyboard.
+    if (focused !== input) input.inputMode = "none";
+    input.focus({ preventScroll: true });
+    input.setSelectionRange(start, end);
+    document.execCommand(text ? "insertText" : "delete", false, text);
+    if (focused === input) return;
+    input.blur();
+    input.removeAttribute("inputmode");
+    if (focused instanceof HTMLElement || focused instanceof SVGElement) focused.focus({ preventScroll: true });
+    this.#box.scrollTop = scrollTop;
+    window.scrollTo({ left: scrollX, top: scrollY, behavior: "instant" });
+  }
+
+  /**
    * Marks the place of an error until the next edit.
    * @param {Span | null} span
    */
