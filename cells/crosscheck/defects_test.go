@@ -20,6 +20,7 @@ type defect struct {
 	sql           string        // over defectTable
 	right, duckDB string        // the rows, or the start of the error
 	verdict       cells.Verdict // if not Differ; with Same, the native engine follows DuckDB
+	sometimes     bool          // DuckDB is right on most runs
 
 	// A generated query's wrong answer is put down to the defect if one of its calls is
 	// exposed to it, and the complaint of brute force matches the symptom.
@@ -59,6 +60,28 @@ var defects = []defect{
 		sql:   "SELECT lag(x ORDER BY id IGNORE NULLS) OVER () FROM t ORDER BY id",
 		right: "NULL 30 30", duckDB: "NULL 30 10",
 		exposes: func(c *call) bool { return c.is(frameless) && c.order != nil && c.nulls == " IGNORE NULLS" },
+		symptom: wrongRows,
+	},
+	{
+		name:  "A month and 30 days in one query",
+		sql:   "SELECT count(*) OVER (ORDER BY DATE '2024-02-01' + x RANGE BETWEEN INTERVAL 1 MONTH FOLLOWING AND INTERVAL 30 DAYS FOLLOWING) FROM (VALUES (0), (30)) v(x) ORDER BY x",
+		right: "1 0", duckDB: "0 0",
+		exposes: func(c *call) bool {
+			return c.over != nil && strings.Contains(c.over.frame.sql(), "(1) MONTH") && strings.Contains(c.over.frame.sql(), "(30) DAY")
+		},
+		symptom: wrongRows,
+	},
+	{
+		name:  "RANGE from UNBOUNDED PRECEDING to 0 PRECEDING",
+		sql:   "SELECT count(*) OVER (ORDER BY k RANGE BETWEEN UNBOUNDED PRECEDING AND 0 PRECEDING) FROM (VALUES (1), (1), (1)) v(k)",
+		right: "3 3 3", duckDB: "1 1 1", sometimes: true,
+		exposes: func(c *call) bool {
+			if c.over == nil || !strings.HasPrefix(c.over.frame.sql(), " RANGE BETWEEN UNBOUNDED PRECEDING") || c.over.frame.end.side >= 0 {
+				return false
+			}
+			times := c.over.frame.end.offset.perRow
+			return times != nil && slices.ContainsFunc(times.values, func(v value) bool { return order(v, whole(0)) == 0 })
+		},
 		symptom: wrongRows,
 	},
 	{
@@ -124,6 +147,9 @@ func TestDuckDBStillHasItsDefects(t *testing.T) {
 	for _, d := range defects {
 		t.Run(d.name, func(t *testing.T) {
 			theirs, err := runDuckDB(t, db, created.Catalog, d.sql)
+			for try := 0; d.sometimes && shown(theirs, err) != d.duckDB && try < 5000; try++ {
+				theirs, err = runDuckDB(t, db, created.Catalog, d.sql)
+			}
 			if got := shown(theirs, err); got != d.duckDB && (err == nil || !strings.HasPrefix(got, d.duckDB)) {
 				t.Errorf("DuckDB gives %s, no longer %s; the right answer is %s", got, d.duckDB, d.right)
 			}
@@ -134,7 +160,7 @@ func TestDuckDBStillHasItsDefects(t *testing.T) {
 			if got := shown(runNative(t, created.Catalog, d.sql, 0)); got != want {
 				t.Errorf("the native engine gives %s, want %s", got, want)
 			}
-			if got, _ := judge(t, cells.NewRunner(db), defectTable, d.sql); got != string(cmp.Or(d.verdict, cells.Differ)) {
+			if got, _ := judge(t, cells.NewRunner(db), defectTable, d.sql); !d.sometimes && got != string(cmp.Or(d.verdict, cells.Differ)) {
 				t.Errorf("the verdict is %s", got)
 			}
 			if !strings.Contains(string(page), "## "+d.name+"\n") || !strings.Contains(string(page), d.sql) {
