@@ -14,7 +14,7 @@ import (
 // codePanic marks a fault in the native engine itself.
 const codePanic = "internal"
 
-// duckDefects match the errors with which DuckDB refuses valid SQL. docs/verdicts.md lists them.
+// duckDefects match the errors with which DuckDB refuses valid SQL. docs/duckdb-defects.md lists them.
 var duckDefects = []*regexp.Regexp{
 	regexp.MustCompile(`^window ".*" does not exist`),          // a named window used in the final ORDER BY
 	regexp.MustCompile(`^Cannot copy BoundSubqueryExpression`), // a subquery as the key of a RANGE with an offset

@@ -59,6 +59,13 @@ func Concat(parts ...*Column) *Column {
 	}
 	starts := startsOf(parts)
 	rows := starts[len(parts)]
+	if typ := parts[0].typ; typ.Layout() == TextLayout || typ.Fields != nil {
+		// A few rows cut from a large column still carry its whole dictionary, or the items of all its lists.
+		parts = slices.Clone(parts)
+		for i, part := range parts {
+			parts[i] = trimmed(part, 2*rows)
+		}
+	}
 	var nulls Bitmap
 	if slices.ContainsFunc(parts, func(part *Column) bool { return part.nulls != nil }) {
 		nulls = NewBitmap(rows)
@@ -68,6 +75,39 @@ func Concat(parts ...*Column) *Column {
 	}
 	widest := parts[max(slices.IndexFunc(parts, (*Column).IsWide), 0)]
 	return newColumn(widest.typ, rows, nulls, widest.data.concat(parts))
+}
+
+// trimmed drops the strings and the items that a column's rows do not use, if it holds more than most.
+func trimmed(c *Column, most int) *Column {
+	switch c.Type().Layout() {
+	case TextLayout:
+		if len(c.Text().Dict) > most {
+			return New(c.Type(), Values[string](c), c.Nulls())
+		}
+	case ListLayout:
+		lists, used := c.Lists(), 0
+		for _, extent := range lists.Extents {
+			used += int(extent.Hi - extent.Lo)
+		}
+		if lists.Items.Len() <= max(most, 2*used) {
+			break
+		}
+		extents, items := make([]Extent, c.Len()), make([]int32, 0, used)
+		for row, extent := range lists.Extents {
+			extents[row] = Extent{Lo: int32(len(items)), Hi: int32(len(items)) + extent.Hi - extent.Lo}
+			for item := extent.Lo; item < extent.Hi; item++ {
+				items = append(items, item)
+			}
+		}
+		return NewLists(Lists{Extents: extents, Items: trimmed(lists.Items.Take(items), 2*used)}, c.Nulls())
+	case StructLayout:
+		fields := slices.Clone(c.Fields())
+		for i, field := range fields {
+			fields[i] = trimmed(field, most)
+		}
+		return NewStructs(c.Type(), fields, c.Nulls())
+	}
+	return c
 }
 
 // startsOf gives the row at which each part starts, and last the total.

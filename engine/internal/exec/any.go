@@ -43,7 +43,7 @@ func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, a
 	if set.Len() == 0 {
 		return nil
 	}
-	both := concat(left, set)
+	both := table.Concat(left, set)
 	ranks, distinct := order.Sort(e.pool, both.Len(), order.Key{Column: both}).Ranks()
 	inSet, least, greatest := table.NewBitmap(distinct), int64(math.MaxInt64), int64(-1)
 	for i, rank := range ranks[left.Len():] {

@@ -26,7 +26,7 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		if err != nil {
 			return nil, err
 		}
-		return concat(parts...), nil
+		return table.Concat(parts...), nil
 	}}
 	// A relation may be shared by the runs of a subquery, whose parameters differ.
 	if rel.owner == nil || rel.owner == e || !dependsOnEnv(expr) {
@@ -256,7 +256,7 @@ func (b *batch) branch(expr *plan.Expr, tests int, test func(open *batch, i int)
 			sources[rows[pick]] = total + int32(n)*step
 		}
 		if parts, total = append(parts, part), total+int32(part.Len()); len(picks) == open.rows {
-			return concat(parts...).Take(sources), nil
+			return table.Concat(parts...).Take(sources), nil
 		}
 		rest := taken.Not(open.rows).Rows()
 		open, rows = open.only(rest), pick(rows, rest)

@@ -76,7 +76,7 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 		return nil, err
 	}
 	if sub.Kind == syntax.Scalar {
-		return concat(scalars...).Take(runOf), nil
+		return table.Concat(scalars...).Take(runOf), nil
 	}
 	return answers.column(), nil
 }
@@ -160,5 +160,5 @@ func (b *batch) decorrelated(expr *plan.Expr, filter *plan.Filter, aggregate *pl
 	if err != nil {
 		return nil, err
 	}
-	return concat(parts...).Take(runOf), nil
+	return table.Concat(parts...).Take(runOf), nil
 }
