@@ -41,6 +41,7 @@ type Request struct {
 	Page     Page     `json:"page,omitzero"`
 	Extras   Extras   `json:"extras,omitempty"`
 	Ask      *Ask     `json:"ask,omitempty"`
+	Inspect  Inspect  `json:"inspect,omitempty"` // if set, the cell is not run
 }
 
 // Extras says how much is worked out beside the rows.
@@ -100,6 +101,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("the engine is %q, but it must be %q, %q or %q", r.Engine, Both, Native, DuckDB)
 	case r.Extras != OnlyWarnings && r.Extras != AllExtras && r.Extras != QuickExtras:
 		return fmt.Errorf("the extras are %q, but they must be %q or %q", r.Extras, AllExtras, QuickExtras)
+	case r.Inspect != "" && r.Inspect != InspectText && r.Inspect != InspectTables:
+		return fmt.Errorf("the inspection is %q, but it must be %q or %q", r.Inspect, InspectText, InspectTables)
 	case r.Page.Result < 0 || r.Page.Offset < 0 || r.Page.Step < 0:
 		return errors.New("a page cannot start before the first row")
 	case r.Page.Size < 0 || r.Page.Size > MaxPageSize:

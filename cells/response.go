@@ -24,6 +24,8 @@ type Response struct {
 	Stdout  string   `json:"stdout"`
 	Results []Result `json:"results"`
 	Changes []string `json:"changes,omitempty"` // a sentence for each table or view that the cell changed
+
+	Inspection *Inspection `json:"inspection,omitempty"` // answers Request.Inspect, unless a result says why not
 }
 
 // Result is one statement's outcome on the engines. In its sentences, code and

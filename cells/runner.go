@@ -57,6 +57,9 @@ func (r *Runner) Run(ctx context.Context, request Request) Response {
 	defer session.Close()
 
 	run := &run{Runner: r, ctx: ctx, session: session}
+	if request.Inspect != "" {
+		return run.inspect(request)
+	}
 	if err := run.restore(request); err != nil {
 		failure := explain(ctx, err)
 		return Failure(request.Engine, failure.Kind, failure.Error())
