@@ -52,6 +52,7 @@ func New(config Config) http.Handler {
 	router.Get("/", s.handle(s.contents))
 	router.Get("/lessons/{lesson}", s.handle(s.lesson))
 	router.Post("/lessons/{lesson}/cells/{cell}", s.handle(s.runCell))
+	s.routeEditor(router)
 	router.Post("/api/run", s.handle(s.runAPI))
 	router.Get(s.site.Assets+"/*", s.handle(asset))
 	router.Handle("/favicon.ico", http.RedirectHandler(s.site.Assets+"/favicon.svg", http.StatusFound))

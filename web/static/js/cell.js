@@ -1,11 +1,16 @@
 // One cell of a lesson. It remembers which run its result came from, and calls the result stale
 // whenever that is no longer the run that the Run button would ask for.
 
+import { Assistant } from "./assistant.js";
 import { announce, find, within } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { requestRun } from "./run.js";
-import { changesTables, tokenize } from "./sql.js";
+import { tablesChanged } from "./language.js";
+import { fillIn } from "./pending.js";
+import { Rewriter } from "./rewrite.js";
+import { Requests } from "./run.js";
+import { sql } from "./sql.js";
+import { Why } from "./why.js";
 
 /** @typedef {import("./run.js").Run} Run */
 
@@ -21,8 +26,12 @@ export class Cell {
   #above;
   #onEdit;
   #editor;
+  #assistant;
   #engine;
   #draft;
+  #requests;
+  #rewriter;
+  #why;
   #allRanks = false;
   /** @type {Run | null} the run whose result is on the page */
   #shown;
@@ -42,8 +51,16 @@ export class Cell {
     this.#above = above;
     this.#onEdit = onEdit;
     this.#engine = find(root, "select", HTMLSelectElement);
-    this.#editor = new Editor(this.#part(".editor"), { tokenize, onEdit: () => this.#edited() });
+    this.#editor = new Editor(this.#part(".editor"), { language: sql, onEdit: () => this.#edited() });
+    this.#assistant = new Assistant(root, this.#editor, this.#wanted().above);
     this.#draft = new Draft(this.#url);
+    this.#requests = new Requests(this.#url);
+    this.#rewriter = new Rewriter(
+      this.#editor,
+      (page) => this.#run({ ...this.#wanted(), page }),
+      (message) => this.#notify(message),
+    );
+    this.#why = new Why(root, this.#requests, this.#rewriter, () => this.#shown);
     this.#shown = {
       source: this.#editor.original,
       above: above.map((cell) => cell.#editor.original),
@@ -67,6 +84,7 @@ export class Cell {
 
   /** Brings the cell's state on the page up to date, after a change in it or above it. */
   refresh() {
+    this.#assistant.refresh(this.#wanted().above);
     const staleness = this.#running ? "" : this.#staleness();
     const stop = this.#part("[data-action=stop]");
     if (!this.#running && document.activeElement === stop) this.#part("[data-action=run]").focus();
@@ -90,6 +108,7 @@ export class Cell {
       "undo-reset": () => this.#undoReset(),
       page: (control) => this.#turnPage(control),
       ranks: () => this.#toggleRanks(),
+      rewrite: (control) => this.#shown && this.#rewriter.apply(this.#shown, control),
       locate: (control) => this.#editor.select(spanOf(control)),
     };
     this.#root.addEventListener("click", (event) => {
@@ -125,10 +144,7 @@ export class Cell {
     if (!shown) return "Not run yet";
     if (shown.source !== wanted.source) return "Edited: run to update the result";
     if (shown.engine !== wanted.engine) return "Engine changed: run to update the result";
-    const tablesChanged = wanted.above.some(
-      (text, i) => text !== shown.above[i] && (changesTables(text) || changesTables(shown.above[i])),
-    );
-    return tablesChanged ? "A cell above changed: run to update the result" : "";
+    return tablesChanged(sql, shown.above, wanted.above) ? "A cell above changed: run to update the result" : "";
   }
 
   #edited() {
@@ -149,7 +165,7 @@ export class Cell {
     this.#running = running;
     this.#notify("");
     this.refresh();
-    const answer = await requestRun(this.#url, run, running.signal);
+    const answer = await this.#requests.run(run, running.signal);
     if (running.signal.aborted) return; // stopped, or overtaken by a newer run
     this.#running = null;
     if ("problem" in answer) {
@@ -168,14 +184,17 @@ export class Cell {
   #show(run, outcome) {
     const focused = this.#root.querySelector(".results :focus");
     const scrolled = [...this.#root.querySelectorAll(".scroller")].map((table) => table.scrollLeft);
-    for (const slot of [".verdict-slot", ".results"]) {
-      this.#part(slot).replaceChildren(...find(outcome, slot, HTMLElement).childNodes);
-    }
+    this.#why.across(run, () => {
+      for (const slot of [".verdict-slot", ".results"]) {
+        this.#part(slot).replaceChildren(...find(outcome, slot, HTMLElement).childNodes);
+      }
+    });
+    fillIn(this.#root, run, this.#requests).then(() => this.#why.mark());
     for (const [i, table] of this.#root.querySelectorAll(".scroller").entries()) table.scrollLeft = scrolled[i] ?? 0;
     this.#shown = run;
     this.#allRanks = run.all_ranks;
     this.#underlineFault();
-    if (focused instanceof HTMLElement) {
+    if (focused instanceof HTMLElement && !focused.isConnected) {
       const twin = this.#root.querySelector(`[data-control="${focused.dataset.control}"]`);
       (twin instanceof HTMLElement ? twin : this.#part("[data-action=run]")).focus({ preventScroll: true });
     }
@@ -224,7 +243,7 @@ export class Cell {
    */
   #turnPage({ dataset }) {
     if (!this.#shown) return;
-    const page = { result: Number(dataset.result), offset: Number(dataset.offset), turn: true };
+    const page = { result: Number(dataset.result), step: Number(dataset.step), offset: Number(dataset.offset), turn: true };
     this.#run({ ...this.#shown, page });
   }
 

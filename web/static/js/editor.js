@@ -1,11 +1,12 @@
 // A real textarea with transparent text, stacked on a layer that draws the same text in colour.
 // The layer gives the pair its height and the box around them scrolls, so they cannot drift apart.
 
+import { matchBrackets } from "./brackets.js";
 import { find } from "./dom.js";
 import { Layer } from "./highlight.js";
+import { bindKeys, keysHint } from "./keys.js";
 
-/** @typedef {import("./sql.js").Token} Token */
-/** @typedef {{start: number, end: number}} Span */
+/** @import {Language, Span, Token} from "./language.js" */
 
 /**
  * Widens a span that would draw nothing, such as the end of the text, to the word before it.
@@ -23,45 +24,92 @@ function visible(source, { start, end }) {
 
 export class Editor {
   #box;
-  #input;
   #layer;
-  #tokenize;
-  /** @type {Span | null} */
-  #fault = null;
+  #onEdit;
+  /** @type {Token[]} */
+  #tokens = [];
+  /** @type {Record<"fault" | "mistake" | "bracket", Token[]>} */
+  #marks = { fault: [], mistake: [], bracket: [] };
+  /** @type {((event?: Event) => void)[]} */
+  #watchers = [];
+  #replacing = false;
 
   /**
    * @param {HTMLElement} box
    * @param {object} options
-   * @param {(source: string) => Token[]} options.tokenize
+   * @param {Language} options.language
    * @param {() => void} options.onEdit called after each change that the user makes
    */
-  constructor(box, { tokenize, onEdit }) {
+  constructor(box, { language, onEdit }) {
     this.#box = box;
-    this.#input = find(box, "textarea", HTMLTextAreaElement);
+    /** @readonly */
+    this.input = find(box, "textarea", HTMLTextAreaElement);
+    /** @readonly */
+    this.language = language;
     this.#layer = new Layer(find(box, ".layer", HTMLElement));
-    this.#tokenize = tokenize;
-    this.#input.addEventListener("input", () => {
-      this.underline(null);
+    this.#onEdit = onEdit;
+    this.input.addEventListener("input", (event) => {
+      if (this.#replacing) return;
+      this.#changed(event);
       onEdit();
     });
     // A new last line scrolls the textarea in the moment before the layer grows.
-    this.#input.addEventListener("scroll", () => this.#input.scrollTo(0, 0));
-    this.#paint();
+    this.input.addEventListener("scroll", () => this.input.scrollTo(0, 0));
+    for (const type of ["selectionchange", "focus", "blur"]) {
+      this.input.addEventListener(type, () => this.#mark("bracket", this.#brackets()));
+    }
+    bindKeys(this);
+    const hint = keysHint();
+    hint.id = `${box.closest("[id]")?.id}-keys`;
+    this.input.after(hint);
+    this.input.setAttribute("aria-describedby", hint.id);
+    this.#changed();
     box.classList.add("painted");
   }
 
   /** The text that the lesson came with. */
   get original() {
-    return this.#input.defaultValue;
+    return this.input.defaultValue;
   }
 
   get text() {
-    return this.#input.value;
+    return this.input.value;
   }
 
   set text(text) {
-    this.#input.value = text;
-    this.underline(null);
+    this.input.value = text;
+    this.#changed();
+  }
+
+  get tokens() {
+    return this.#tokens;
+  }
+
+  /** @returns {Span} */
+  get selection() {
+    return { start: this.input.selectionStart, end: this.input.selectionEnd };
+  }
+
+  get focused() {
+    return document.activeElement === this.input;
+  }
+
+  /** Whether the error of a run is underlined. */
+  get faulted() {
+    return this.#marks.fault.length > 0;
+  }
+
+  /** @param {(event?: Event) => void} watcher hears of every change of the text, with its input event if it was typed */
+  watch(watcher) {
+    this.#watchers.push(watcher);
+  }
+
+  /**
+   * Where on the screen an offset of the text lies.
+   * @param {number} offset
+   */
+  rectAt(offset) {
+    return this.#layer.rectAt(offset);
   }
 
   /**
@@ -71,7 +119,7 @@ export class Editor {
    */
   replace({ start, end }, text) {
     if (this.text.slice(start, end) === text) return;
-    const input = this.#input;
+    const input = this.input;
     const focused = document.activeElement;
     const { scrollX, scrollY } = window;
     const { scrollTop } = this.#box;
@@ -79,7 +127,11 @@ export class Editor {
     if (focused !== input) input.inputMode = "none";
     input.focus({ preventScroll: true });
     input.setSelectionRange(start, end);
+    this.#replacing = true; // a text of several lines may come as several input events
     document.execCommand(text ? "insertText" : "delete", false, text);
+    this.#replacing = false;
+    this.#changed();
+    this.#onEdit();
     if (focused === input) return;
     input.blur();
     input.removeAttribute("inputmode");
@@ -93,8 +145,15 @@ export class Editor {
    * @param {Span | null} span
    */
   underline(span) {
-    this.#fault = span && visible(this.text, span);
-    this.#paint();
+    this.#mark("fault", span ? [visible(this.text, span)] : []);
+  }
+
+  /**
+   * Marks the mistakes that were found without a run.
+   * @param {Span[]} spans
+   */
+  underlineMistakes(spans) {
+    this.#mark("mistake", spans);
   }
 
   /**
@@ -103,13 +162,38 @@ export class Editor {
    */
   select(span) {
     const { start, end } = visible(this.text, span);
-    this.#input.setSelectionRange(start, end);
-    this.#input.focus();
-    this.#box.querySelector(".tok-fault")?.scrollIntoView({ block: "nearest" });
+    this.input.setSelectionRange(start, end);
+    this.input.focus();
+    this.#box.querySelector(".tok-fault, .tok-mistake")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Event} [event] */
+  #changed(event) {
+    this.#tokens = this.language.tokenize(this.text);
+    this.#marks = { fault: [], mistake: [], bracket: this.#brackets() };
+    this.#paint();
+    for (const watcher of this.#watchers) watcher(event);
+  }
+
+  #brackets() {
+    const { start, end } = this.selection;
+    return this.focused && start === end ? matchBrackets(this.text, this.#tokens, start) : [];
+  }
+
+  /**
+   * @param {"fault" | "mistake" | "bracket"} kind
+   * @param {Span[]} spans
+   */
+  #mark(kind, spans) {
+    const marks = spans.map(({ start, end }) => ({ start, end, kind }));
+    /** @param {Span[]} list */
+    const places = (list) => list.map(({ start, end }) => [start, end]).join();
+    if (places(marks) === places(this.#marks[kind])) return;
+    this.#marks[kind] = marks;
+    this.#paint();
   }
 
   #paint() {
-    const marks = this.#fault ? [{ kind: "fault", ...this.#fault }] : [];
-    this.#layer.paint(this.text, this.#tokenize(this.text), marks);
+    this.#layer.paint(this.text, this.#tokens, Object.values(this.#marks).flat());
   }
 }

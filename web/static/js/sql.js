@@ -1,11 +1,15 @@
 // Just enough of SQL's lexical rules to colour half-typed text. The engines do the real parsing.
 
-/** @typedef {{kind: string, start: number, end: number}} Token Offsets count UTF-16 units. */
+import { suggest } from "./sql-suggest.js";
+
+/** @import {Language, Token} from "./language.js" */
 
 /** @param {string} text */
 const wordSet = (text) => new Set(text.split(/\s+/));
 
 const changingWords = wordSet("alter create delete drop insert merge truncate update");
+
+const mentionsChange = new RegExp([...changingWords].join("|"), "i");
 
 const keywords = wordSet(`all and anti any as asc asof between by case cast cross current desc distinct
   else end escape except exclude exists false filter first following from full group groups having if
@@ -24,26 +28,31 @@ const objectWords = wordSet("table temp temporary view");
 const lexemes = Object.entries({
   comment: /--[^\n]*|\/\*.*?(?:\*\/|$)/s,
   string: /[eE]'(?:[^'\\]|\\.)*'?|'[^']*'?|\$(?<tag>[A-Za-z_]*)\$.*?(?:\$\k<tag>\$|$)/s,
-  name: /"[^"]*"?/,
+  name: /(?:"[^"]*"?)+/,
   number: /(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/,
   word: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/u,
+  symbol: /[()[\]{},;.*]/,
 });
-const lexeme = new RegExp(lexemes.map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "gsu");
+const patterns = lexemes.map(([kind, { source }]) => ({ kind, pattern: new RegExp(source, "suy") }));
 
 /**
- * Lists the tokens of a text in order. Spaces and punctuation are left out.
+ * Lists the tokens of a text in order. Spaces and operators are left out.
  * @param {string} source
  * @returns {Token[]}
  */
-export function tokenize(source) {
+function tokenize(source) {
   const tokens = [];
   let changing = false;
-  for (const match of source.matchAll(lexeme)) {
-    const start = match.index;
-    const end = start + match[0].length;
-    let kind = lexemes.find(([name]) => match.groups?.[name] !== undefined)?.[0] ?? "name";
+  for (let start = 0; start < source.length; ) {
+    let [kind, end] = ["", start + 1];
+    // test allocates nothing, which matters since every keystroke comes through here.
+    for (let i = 0; source[start] > " " && !kind && i < patterns.length; i++) {
+      const { pattern } = patterns[i];
+      pattern.lastIndex = start;
+      if (pattern.test(source)) [kind, end] = [patterns[i].kind, pattern.lastIndex];
+    }
     if (kind === "word") {
-      const word = match[0].toLowerCase();
+      const word = source.slice(start, end).toLowerCase();
       changing ||= changingWords.has(word);
       const reserved = keywords.has(word) || changingWords.has(word) || (changing && objectWords.has(word));
       const called = source[end] === "(";
@@ -51,7 +60,8 @@ export function tokenize(source) {
       else if (reserved && !(called && alsoFunctions.has(word))) kind = "keyword";
       else kind = called ? "function" : "name";
     }
-    tokens.push({ kind, start, end });
+    if (kind) tokens.push({ kind, start, end });
+    start = end > start + 1 || (source.codePointAt(start) ?? 0) <= 0xffff ? end : start + 2; // never into a surrogate pair
   }
   return tokens;
 }
@@ -60,8 +70,19 @@ export function tokenize(source) {
  * Whether a text may create or change a table, and so affect the cells below it.
  * @param {string} source
  */
-export function changesTables(source) {
+function changesTables(source) {
+  if (!mentionsChange.test(source)) return false;
   return tokenize(source).some(
     ({ kind, start, end }) => kind === "keyword" && changingWords.has(source.slice(start, end).toLowerCase()),
   );
 }
+
+/** @type {Language} */
+export const sql = {
+  tokenize,
+  changesTables,
+  comment: "--",
+  indent: "  ",
+  opensBlock: (text) => /^(?:[([{]|select|case)$/i.test(text),
+  suggest: (writing) => suggest(writing, tokenize),
+};

@@ -1,0 +1,96 @@
+// The list of the tables that a cell can use. It is fetched when it is opened, and again when the cells above change.
+
+import { within } from "./dom.js";
+import { element } from "./markup.js";
+
+/** @import {Editor} from "./editor.js" */
+
+/** Listing runs the cells above, so it waits for a real pause in their typing. */
+const pause = 1000;
+
+export class Relations {
+  #editor;
+  #panel;
+  #url;
+  #above;
+  #timer = 0;
+  #loading = new AbortController();
+
+  /**
+   * @param {Editor} editor
+   * @param {HTMLElement} button
+   * @param {HTMLElement} panel
+   * @param {string} url
+   * @param {() => string[]} above the text of the cells above
+   */
+  constructor(editor, button, panel, url, above) {
+    this.#above = above;
+    this.#editor = editor;
+    this.#panel = panel;
+    this.#url = url;
+    /** @param {boolean} open */
+    const toggle = (open) => {
+      panel.hidden = !open;
+      button.ariaExpanded = String(open);
+      this.#cancel();
+      if (!open) return;
+      panel.replaceChildren(element("p", { class: "guide" }, "Loading…"));
+      this.#load();
+    };
+    button.addEventListener("click", () => toggle(Boolean(panel.hidden)));
+    panel.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      event.stopPropagation();
+      button.focus();
+      toggle(false);
+    });
+    panel.addEventListener("click", (event) => {
+      const name = within(event, "button.name");
+      if (name instanceof HTMLButtonElement) this.#insert(name.value);
+    });
+    // Until the writer places the caret, a name goes at the end.
+    editor.input.setSelectionRange(editor.text.length, editor.text.length);
+  }
+
+  /** Takes in a change to the tables above. */
+  refresh() {
+    if (this.#panel.hidden) return;
+    this.#cancel();
+    this.#panel.ariaBusy = "true";
+    this.#timer = setTimeout(() => this.#load(), pause);
+  }
+
+  #cancel() {
+    clearTimeout(this.#timer);
+    this.#loading.abort();
+  }
+
+  async #load() {
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
+    this.#panel.ariaBusy = "true";
+    /** @param {string} words */
+    const say = (words) => this.#panel.replaceChildren(element("p", { class: "guide", role: "alert" }, words));
+    try {
+      const response = await fetch(this.#url, { method: "POST", body: JSON.stringify({ above: this.#above() }), signal });
+      if (response.ok) this.#panel.innerHTML = await response.text();
+      else say((await response.json()).error.message);
+    } catch {
+      if (signal.aborted) return;
+      say("The notebook server did not answer. Start it again, then reopen this list.");
+    }
+    this.#panel.ariaBusy = "false";
+  }
+
+  /**
+   * Puts a name at the caret, apart from the words around it, and hands the writer back the editor.
+   * @param {string} name
+   */
+  #insert(name) {
+    const { text, selection, input } = this.#editor;
+    /** @param {string | undefined} neighbour */
+    const gap = (neighbour = "") => (/[\p{L}\p{N}_"']/u.test(neighbour) ? " " : "");
+    this.#editor.replace(selection, gap(text[selection.start - 1]) + name + gap(text[selection.end]));
+    if (!matchMedia("(pointer: coarse)").matches) input.focus();
+  }
+}
