@@ -46,7 +46,8 @@ func (o *outcome) respond(ctx context.Context, request Request, referenceName st
 	}
 	result := o.result(request.Page, request.Source, referenceName)
 	result.Steps, result.Step = steps, request.Page.Step
-	result.Pending = request.Extras == QuickExtras && slices.ContainsFunc(steps, func(step engine.Step) bool { return step.Rows > quickRows })
+	result.Pending = request.Extras == QuickExtras && !o.warned &&
+		slices.ContainsFunc(steps, func(step engine.Step) bool { return step.Rows > quickRows })
 	if o.nativeResult() != nil && !result.Pending {
 		if o.addWarnings(ctx, &result, request.Source); request.Extras != OnlyWarnings && !request.Page.All {
 			o.addLights(&result)

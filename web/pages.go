@@ -26,7 +26,7 @@ func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {
 	}
 	var runs []view.Run
 	for _, cell := range lesson.Cells() {
-		runs = append(runs, view.Run{Source: cell.Source, Response: s.openingResponse(r.Context(), lesson, cell)})
+		runs = append(runs, view.Run{Source: cell.Source, Intended: cell.Warnings, Response: s.openingResponse(r.Context(), lesson, cell)})
 	}
 	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, runs))
 }
@@ -44,7 +44,9 @@ func (s *server) openingResponse(ctx context.Context, lesson *lessons.Lesson, ce
 	if kept, ok := s.opening.Load(cell); ok {
 		return kept.(cells.Response)
 	}
-	response, err := s.Runner.Run(ctx, lesson.Request(cell))
+	request := lesson.Request(cell)
+	request.Extras = cells.AllExtras
+	response, err := s.Runner.Run(ctx, request)
 	if err != nil {
 		if ctx.Err() == nil {
 			s.Log.Error("running a lesson's cell failed", "lesson", lesson.ID, "cell", cell.ID, "error", err)

@@ -17,9 +17,12 @@ type runBody struct {
 	Above    []string       `json:"above"` // the text of the cells above, top first
 	Engine   cells.Engine   `json:"engine"`
 	AllRanks bool           `json:"all_ranks"`
+	Extras   cells.Extras   `json:"extras"`
+	Ask      *cells.Ask     `json:"ask"`
 	Page     struct {
 		Result int  `json:"result"`
 		Offset int  `json:"offset"`
+		Step   int  `json:"step"`
 		Size   int  `json:"size"`
 		Turn   bool `json:"turn"`
 	} `json:"page"`
@@ -49,13 +52,14 @@ func (s *server) runAPI(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, response)
 }
 
-// runCell answers a lesson's page with the drawn outcome of one cell.
+// runCell answers a lesson's page with the drawn outcome of one cell, or with the answer to a question about it.
 func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 	lesson, err := s.findLesson(chi.URLParam(r, "lesson"))
 	if err != nil {
 		return err
 	}
-	if lesson.Cell(chi.URLParam(r, "cell")) == nil {
+	cell := lesson.Cell(chi.URLParam(r, "cell"))
+	if cell == nil {
 		return refusef(http.StatusNotFound, "The lesson no longer has this cell. Copy your text, then reload the page.")
 	}
 	var body runBody
@@ -66,7 +70,10 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	run := view.Run{Source: *body.Source, AllRanks: body.AllRanks, PageSize: body.Page.Size, Timed: true, Response: response}
+	run := view.Run{Source: *body.Source, AllRanks: body.AllRanks, Intended: cell.Warnings, PageSize: body.Page.Size, Timed: true, Response: response}
+	if body.Ask != nil {
+		return writeHTML(w, r, http.StatusOK, view.Answer(run, *body.Ask))
+	}
 	return writeHTML(w, r, http.StatusOK, view.Outcome(run))
 }
 
@@ -77,7 +84,8 @@ func (s *server) run(r *http.Request, body runBody, tables []cells.Table) (cells
 	}
 	request := cells.Request{
 		Tables: tables, Language: body.Language, Source: *body.Source, Engine: body.Engine, AllRanks: body.AllRanks,
-		Page: cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Size: body.Page.Size, Turn: body.Page.Turn},
+		Extras: body.Extras, Ask: body.Ask,
+		Page: cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Step: body.Page.Step, Size: body.Page.Size, Turn: body.Page.Turn},
 	}
 	for _, source := range body.Above {
 		request.Above = append(request.Above, cells.Cell{Language: body.Language, Source: source})

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/lessons"
 )
 
@@ -18,6 +19,7 @@ type grid struct {
 	title, detail string
 	heads         []head
 	rows          []gridRow
+	asks          bool // some values can be asked why, so the arrow keys move through the table
 }
 
 type head struct {
@@ -29,6 +31,8 @@ type head struct {
 type gridRow struct {
 	startsPartition bool
 	values          []value
+	row             string // of the native result; empty if it lacks this one
+	warnings        string // the codes of those that concern it
 }
 
 type value struct {
@@ -37,6 +41,17 @@ type value struct {
 	numeric bool
 	mark    cells.Mark
 	bracket string // the classes of this row's part of the bracket on tied rows
+
+	inGrid bool         // the table is one tab stop
+	window *windowValue // nil if the value cannot be asked why
+}
+
+// windowValue is what the page needs to ask about a value, and to light its frame.
+type windowValue struct {
+	column int
+	name   string
+	light  *engine.Light // nil while the result is pending
+	entry  bool          // the keyboard enters the table here
 }
 
 // side is one engine's rows, and how to find them on a line.
@@ -82,10 +97,13 @@ func sideGrids(result cells.Result, timed bool) []grid {
 		}
 		if i > 0 && !rowsFace(result) {
 			result = withoutMarks(result)
+			result.WindowColumns, result.Warnings = nil, nil
 		}
 		g := newGrid(result, columns)
 		g.title, g.detail = s.Engine, count(s.RowCount, "row")
-		if timed {
+		if result.Step > 0 {
+			g.title, g.detail = stepTitle(result.Steps[result.Step-1]), g.detail+", on the native engine"
+		} else if timed {
 			g.detail += " in " + duration(s.ElapsedMS)
 		}
 		if i > 0 && result.LinedUp {
@@ -164,8 +182,8 @@ func newGrid(result cells.Result, columns []column) grid {
 	for _, c := range columns {
 		var under []string
 		if c.labels {
-			engine, _, _ := strings.Cut(c.Engine, " ")
-			under = append(under, engine)
+			name, _, _ := strings.Cut(c.Engine, " ")
+			under = append(under, name)
 		}
 		if typesDiffer(result, c.index) {
 			under = append(under, c.Types[c.index])
@@ -179,10 +197,20 @@ func newGrid(result cells.Result, columns []column) grid {
 	}
 	for i, line := range result.Lines {
 		row := gridRow{startsPartition: line.StartsPartition && i > 0}
+		if line.Native >= 0 {
+			row.row, row.warnings = strconv.Itoa(result.Offset+i), warningsOn(result, result.Offset+i)
+		}
 		for _, c := range columns {
 			v := c.at(line)
 			if c.index == bracketed {
-				v.bracket = bracket(line)
+				v.bracket = bracket(line.TiesAbove, line.TiesBelow)
+			}
+			v.inGrid = len(result.WindowColumns) > 0
+			if line.Native >= 0 && !v.absent && slices.Contains(result.WindowColumns, c.index) && (c.Output == result.Native || rowsFace(result)) {
+				v.window, g.asks = &windowValue{column: c.index, name: c.Columns[c.index], entry: !g.asks}, true
+				if light, found := line.Lights[c.index]; found {
+					v.window.light = &light
+				}
 			}
 			row.values = append(row.values, v)
 		}
@@ -191,13 +219,13 @@ func newGrid(result cells.Result, columns []column) grid {
 	return g
 }
 
-func bracket(line cells.Line) string {
+func bracket(tiesAbove, tiesBelow bool) string {
 	switch {
-	case line.TiesAbove && line.TiesBelow:
+	case tiesAbove && tiesBelow:
 		return "peer"
-	case line.TiesAbove:
+	case tiesAbove:
 		return "peer peer-last"
-	case line.TiesBelow:
+	case tiesBelow:
 		return "peer peer-first"
 	}
 	return ""

@@ -13,8 +13,9 @@ type Run struct {
 	cells.Response
 	Source   string
 	AllRanks bool
-	PageSize int  // 0 means cells.DefaultPageSize
-	Timed    bool // show the engines' times; those of a lesson's first, cold run would mislead
+	Intended []string // the codes of the warnings that the lesson means the cell to raise
+	PageSize int      // 0 means cells.DefaultPageSize
+	Timed    bool     // show the engines' times; those of a lesson's first, cold run would mislead
 }
 
 // sign is how a verdict or a mark shows. Colour never stands alone: a glyph and words go with it.
@@ -66,11 +67,14 @@ func (r Run) spoken() string {
 		} else if len(sidesOf(result)) > 0 {
 			sentences = append(sentences, r.pager(i).label)
 		}
+		if len(result.Warnings) > 0 {
+			sentences = append(sentences, count(len(result.Warnings), "warning"))
+		}
 	}
 	var speech []string
 	for _, sentence := range sentences {
 		if sentence != "" {
-			speech = append(speech, strings.TrimSuffix(strings.Join(splitCode(sentence), ""), ".")+".")
+			speech = append(speech, strings.TrimSuffix(plainText(sentence), ".")+".")
 		}
 	}
 	_, headline := r.headline()
@@ -80,6 +84,7 @@ func (r Run) spoken() string {
 // pager is the buttons that turn the pages of a result.
 type pager struct {
 	label         string
+	step          int
 	before, after []turn // both empty if there is one page
 }
 
@@ -97,6 +102,7 @@ func (r Run) pager(index int) pager {
 		return pager{label: count(total, "row")}
 	}
 	return pager{
+		step:   result.Step,
 		label:  "Rows " + number(min(start+1, end)) + "–" + number(end) + " of " + number(total),
 		before: []turn{{"First page", "«", 0, atStart}, {"Previous page", "‹", max(start-size, 0), atStart}},
 		after:  []turn{{"Next page", "›", end, atEnd}, {"Last page", "»", (total - 1) / size * size, atEnd}},

@@ -25,6 +25,7 @@ var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table"
 var modules = []string{
 	"assistant", "brackets", "cell", "completion", "dom", "draft", "editor", "highlight", "keys",
 	"language", "markup", "mistakes", "relations", "run", "sql", "sql-scope", "sql-suggest", "sql-words", "tables",
+	"controls", "grid", "morph", "panel", "pending", "rewrite", "why",
 }
 
 func lessonURL(lesson *lessons.Lesson) string { return "/lessons/" + url.PathEscape(lesson.ID) }

@@ -38,6 +38,8 @@ func splitCode(sentence string) []string {
 	return strings.SplitN(sentence, "`", 2*pairs+1)
 }
 
+func plainText(sentence string) string { return strings.Join(splitCode(sentence), "") }
+
 // clip keeps the first n characters of a text.
 func clip(text string, n int) string {
 	for offset := range text {

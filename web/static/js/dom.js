@@ -13,6 +13,15 @@ export function find(root, selector, type) {
 }
 
 /**
+ * Every element that matches a selector. Those of a drawing have all that is used of an HTMLElement.
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
+export function all(root, selector) {
+  return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+}
+
+/**
  * The nearest element around an event's target that matches a selector.
  * @param {Event} event
  * @param {string} selector

@@ -1,6 +1,7 @@
 // The script of a lesson's page.
 
 import { Cell } from "./cell.js";
+import { enlivenGrids } from "./grid.js";
 import { openLongValues, scrollTogether } from "./tables.js";
 
 /** @type {Cell[]} */
@@ -14,4 +15,5 @@ for (const root of document.querySelectorAll("section.cell")) {
   if (root instanceof HTMLElement) cells.push(new Cell(root, [...cells], refreshAll));
 }
 scrollTogether();
+enlivenGrids();
 openLongValues();

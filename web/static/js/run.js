@@ -5,8 +5,10 @@
  * @property {string[]} above the text of each cell above, as edited
  * @property {string} engine
  * @property {boolean} all_ranks
- * @property {{result?: number, offset?: number, turn: boolean}} [page] the first rows, if left out
+ * @property {{result?: number, step?: number, offset?: number, turn: boolean}} [page] the first rows, if left out
  */
+/** @typedef {Run & {extras?: string, ask?: object}} Request */
+/** @typedef {{outcome: DocumentFragment} | {problem: string}} Answer */
 
 const serverAway =
   "The notebook server did not answer. Your text is still here: start the server again, then press Run.";
@@ -14,19 +16,70 @@ const serverAway =
 /**
  * Has the server run a cell and draw the outcome. Aborting the signal cancels the run.
  * @param {string} url
- * @param {Run} run
+ * @param {Request} request
  * @param {AbortSignal} signal
- * @returns {Promise<{outcome: DocumentFragment} | {problem: string}>}
+ * @returns {Promise<Answer>}
  */
-export async function requestRun(url, run, signal) {
+async function post(url, request, signal) {
   try {
     const headers = { "Content-Type": "application/json" };
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(run), signal });
+    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify({ extras: "quick", ...request }), signal });
     if (!response.ok) return { problem: (await response.json()).error.message };
     const template = document.createElement("template");
     template.innerHTML = await response.text();
     return { outcome: template.content };
   } catch {
     return { problem: serverAway };
+  }
+}
+
+/**
+ * A cell's requests. One worker keeps a run's result, and a request that found it busy would run
+ * the query again, so those about a kept result wait their turn.
+ */
+export class Requests {
+  #url;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+  /** Ends when a new run makes the kept result useless. */
+  #kept = new AbortController();
+
+  /** @param {string} url */
+  constructor(url) {
+    this.#url = url;
+  }
+
+  /**
+   * Runs the cell, or turns a page.
+   * @param {Run} run
+   * @param {AbortSignal} signal
+   */
+  run(run, signal) {
+    if (!run.page?.turn) {
+      this.#kept.abort();
+      this.#kept = new AbortController();
+      this.#last = Promise.resolve();
+    }
+    return this.#send(run, signal);
+  }
+
+  /**
+   * Asks for more about a run. The answer is null if a new run overtakes it.
+   * @param {Request} request
+   */
+  async again(request) {
+    const { signal } = this.#kept;
+    const answer = await this.#send({ ...request, page: { ...request.page, turn: true } }, signal);
+    return signal.aborted ? null : answer;
+  }
+
+  /**
+   * @param {Request} request
+   * @param {AbortSignal} signal
+   */
+  #send(request, signal) {
+    const answer = this.#last.then(() => post(this.#url, request, signal));
+    this.#last = answer;
+    return answer;
   }
 }
