@@ -73,6 +73,7 @@ export class Assistant {
     });
     editor.input.addEventListener("focus", async () => {
       if (this.#known.tables.length === 0) this.#inspect();
+      if (this.#known.functions.length > 0) return;
       this.#known.functions = await functions.load();
       this.#completion.refresh();
     });
@@ -107,7 +108,7 @@ export class Assistant {
     const version = this.#version;
     const insight = await quietly(this.#url, { method: "POST", body: JSON.stringify({ source: this.#editor.text, above: this.#above }) });
     this.#asking = false;
-    if (insight) {
+    if (insight && JSON.stringify(insight.tables) !== JSON.stringify(this.#known.tables)) {
       this.#known.tables = insight.tables;
       this.#completion.refresh();
     }

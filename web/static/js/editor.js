@@ -8,6 +8,8 @@ import { bindKeys, keysHint } from "./keys.js";
 
 /** @import {Language, Span, Token} from "./language.js" */
 
+const manyLines = 10;
+
 /**
  * Widens a span that would draw nothing, such as the end of the text, to the word before it.
  * @param {string} source
@@ -20,6 +22,17 @@ function visible(source, { start, end }) {
   let from = before.length;
   while (from > 0 && before[from - 1].trim()) from--;
   return { start: from, end: before.length };
+}
+
+/**
+ * Puts a text in place of the focused textarea's selection, by the only means that keeps its undo history.
+ * @param {string} text
+ */
+function insert(text) {
+  // For insertText, Chromium lays the page out once per line: 20 s for 2,000. Firefox has no insertHTML in a textarea.
+  const asHTML = text.split("\n", manyLines).length === manyLines && text.replace(/[&<]/g, (sign) => (sign === "&" ? "&amp;" : "&lt;"));
+  if (asHTML && document.execCommand("insertHTML", false, asHTML)) return;
+  document.execCommand(text ? "insertText" : "delete", false, text);
 }
 
 export class Editor {
@@ -123,12 +136,12 @@ export class Editor {
     const focused = document.activeElement;
     const { scrollX, scrollY } = window;
     const { scrollTop } = this.#box;
-    // Only execCommand keeps the undo history, and it needs the focus, which must not raise a phone's keyboard.
+    // Inserting needs the focus, which must not raise a phone's keyboard.
     if (focused !== input) input.inputMode = "none";
     input.focus({ preventScroll: true });
     input.setSelectionRange(start, end);
     this.#replacing = true; // a text of several lines may come as several input events
-    document.execCommand(text ? "insertText" : "delete", false, text);
+    insert(text);
     this.#replacing = false;
     this.#changed();
     this.#onEdit();

@@ -119,7 +119,7 @@ export class Layer {
     lines[split - 1].after(added);
     for (let i = 0; i < wanted.starts.length; i++) {
       const old = i < split ? i : i - growth;
-      if ((i < split || old >= split) && !wanted.same(i, drawn, old)) lines[old].replaceWith(wanted.draw(i));
+      if ((i < split || old >= split) && !wanted.same(i, drawn, old)) lines[old].replaceChildren(...wanted.draw(i).childNodes);
     }
     this.#drawn = wanted;
   }

@@ -170,7 +170,7 @@ export class Scope {
   outputs(from, depth = 0) {
     if (depth > maxDepth) return [];
     const sources = this.sources(from, depth);
-    const inputs = sources.flatMap(({ columns }) => columns ?? []);
+    const inputs = [...new Set(sources.flatMap(({ columns }) => columns ?? []))];
     const level = [...this.#level(from)];
     const select = level.findIndex((i) => this.key(i) === "select");
     if (select < 0) return inputs;

@@ -9,6 +9,15 @@ import { otherWords, windowWords } from "./sql-words.js";
 /** @type {(word: {kind: string}) => boolean} */
 const isWord = ({ kind }) => kind === "name" || kind === "keyword" || kind === "function";
 
+/**
+ * Whether a text ends inside a quoted name.
+ * @param {Writing} writing
+ */
+function endsInQuote({ source, tokens }) {
+  const last = source.slice(tokens.at(-1)?.start);
+  return last[0] === '"' && last.split('"').length % 2 === 0;
+}
+
 /** Makes the suggestions that fit what has been typed of a word. */
 class Offers {
   #source;
@@ -144,8 +153,8 @@ export function suggest(writing, tokenize) {
   const token = touched?.start < caret ? touched : undefined;
   if (token && !isWord(token) && token.kind !== "symbol") return [];
   let span = token && isWord(token) ? { start: token.start, end: token.end } : { start: caret, end: caret };
-  if (source[span.start] === '"' && span.start < caret && !/^"(?:[^"\n]|"")*"$/.test(source.slice(span.start, span.end))) {
-    span = { start: span.start, end: caret }; // an unclosed quote has swallowed the rest, which must be read without it
+  if (source[span.start] === '"' && span.start < caret && endsInQuote(writing)) {
+    span = { start: span.start, end: caret }; // the quote that was just opened upsets the rest, which must be read without it
     const rest = tokenize(source.slice(caret)).map(({ kind, start, end }) => ({ kind, start: start + caret, end: end + caret }));
     writing = { ...writing, tokens: [...tokens.slice(0, tokenAfter(tokens, span.start)), { kind: "name", ...span }, ...rest] };
   }

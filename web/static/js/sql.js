@@ -38,10 +38,9 @@ const patterns = lexemes.map(([kind, { source }]) => ({ kind, pattern: new RegEx
 /**
  * Lists the tokens of a text in order. Spaces and operators are left out.
  * @param {string} source
- * @returns {Token[]}
+ * @returns {Generator<Token>}
  */
-function tokenize(source) {
-  const tokens = [];
+function* scan(source) {
   let changing = false;
   for (let start = 0; start < source.length; ) {
     let [kind, end] = ["", start + 1];
@@ -60,11 +59,13 @@ function tokenize(source) {
       else if (reserved && !(called && alsoFunctions.has(word))) kind = "keyword";
       else kind = called ? "function" : "name";
     }
-    if (kind) tokens.push({ kind, start, end });
+    if (kind) yield { kind, start, end };
     start = end > start + 1 || (source.codePointAt(start) ?? 0) <= 0xffff ? end : start + 2; // never into a surrogate pair
   }
-  return tokens;
 }
+
+/** @param {string} source */
+const tokenize = (source) => [...scan(source)];
 
 /**
  * Whether a text may create or change a table, and so affect the cells below it.
@@ -72,9 +73,10 @@ function tokenize(source) {
  */
 function changesTables(source) {
   if (!mentionsChange.test(source)) return false;
-  return tokenize(source).some(
-    ({ kind, start, end }) => kind === "keyword" && changingWords.has(source.slice(start, end).toLowerCase()),
-  );
+  for (const { kind, start, end } of scan(source)) {
+    if (kind === "keyword" && changingWords.has(source.slice(start, end).toLowerCase())) return true;
+  }
+  return false;
 }
 
 /** @type {Language} */
