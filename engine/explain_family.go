@@ -182,7 +182,7 @@ func tellNtile(s scene, _ []int32) telling {
 	small, larger := s.size()/buckets, s.size()%buckets
 	sizes := phrase.Count(buckets-larger, "bucket") + " of " + phrase.Number(small)
 	if larger > 0 {
-		sizes = phrase.Count(larger, "bucket") + " of " + phrase.Number(small+1) + ", which come first, and " + sizes
+		sizes = phrase.Count(larger, "bucket") + " of " + phrase.Number(small+1) + " and then " + sizes
 	}
 	told.text = fmt.Sprintf("row %d of %d falls in bucket %s", s.at-s.partition.Lo+1, s.size(), s.value())
 	told.notes = append([]string{"The partition's rows are dealt into " + sizes + "."}, told.notes...)

@@ -18,7 +18,7 @@ import (
 
 // shownPositions picks the rows of the partition to show: all of a short one, and else those around each place where the role changes.
 func (s scene) shownPositions() (shown []int32) {
-	const short, margin = 20, 2
+	const short, margin, fewestElided = 20, 2, 4
 	edges := []int{s.partition.Lo, s.partition.Hi, s.at, s.at + 1, s.peers.Lo, s.peers.Hi}
 	source, made := sourceRow(s), s.family.reach(s)
 	for _, piece := range append(made[:], source[0]) {
@@ -33,6 +33,12 @@ func (s scene) shownPositions() (shown []int32) {
 	for _, edge := range edges {
 		for position := max(edge-reach, s.partition.Lo); position < min(edge+reach, s.partition.Hi); position++ {
 			shown = append(shown, int32(position))
+		}
+	}
+	slices.Sort(shown)
+	for i, end := 1, len(shown); i < end; i++ {
+		for position := shown[i-1] + 1; position < shown[i] && shown[i]-shown[i-1] <= fewestElided; position++ {
+			shown = append(shown, position)
 		}
 	}
 	slices.Sort(shown)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/cells/worker"
+	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/web"
@@ -125,7 +126,8 @@ func TestRequestReachesTheRunner(t *testing.T) {
 		got = request
 		return echo(ctx, request)
 	})
-	const fields = `"source": "x", "above": ["edited"], "engine": "native", "all_ranks": true, "page": {"result": 1, "offset": 50, "turn": true}`
+	const fields = `"source": "x", "above": ["edited"], "engine": "native", "all_ranks": true, "extras": "quick",
+		"ask": {"row": 3, "name": "age"}, "page": {"result": 1, "step": 2, "offset": 50, "turn": true}`
 	pets := []cells.Table{{Name: "pets", CSV: "name,age\nRex,3\n"}}
 	for _, c := range []struct {
 		path, body string
@@ -139,7 +141,8 @@ func TestRequestReachesTheRunner(t *testing.T) {
 		serve(site, newRequest(http.MethodPost, c.path, c.body))
 		want := cells.Request{
 			Tables: c.tables, Above: []cells.Cell{{Source: "edited"}}, Source: "x", Engine: cells.Native,
-			AllRanks: true, Page: cells.Page{Result: 1, Offset: 50, Turn: true},
+			AllRanks: true, Page: cells.Page{Result: 1, Step: 2, Offset: 50, Turn: true},
+			Extras: cells.QuickExtras, Ask: &cells.Ask{Question: engine.Question{Row: 3}, Name: "age"},
 		}
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s %s:\n got %+v\nwant %+v", c.path, c.body, got, want)

@@ -40,7 +40,7 @@ func plotsOf(c *engine.Chart) (plots []plot, yLabels []label) {
 		yLabels = append(yLabels, label{at: y.at(tick), text: tickText(tick)})
 	}
 	for _, panel := range c.Panels {
-		x := scale{panel.Points[0].X, panel.Points[len(panel.Points)-1].X, 4, 96}
+		x := scale{panel.Points[0].X, panel.Points[len(panel.Points)-1].X, 5, 95}
 		plots = append(plots, plot{panel, x, y, slices.IndexFunc(panel.Points, func(p engine.Point) bool { return p.Current })})
 	}
 	return plots, yLabels
@@ -167,7 +167,7 @@ type dot struct {
 
 func rulerOf(axis *engine.Axis) ruler {
 	const mostLevels = 3
-	x := scale{axis.Ticks[0].X, axis.Ticks[len(axis.Ticks)-1].X, 4, 96}
+	x := scale{axis.Ticks[0].X, axis.Ticks[len(axis.Ticks)-1].X, 7, 93}
 	for _, end := range []*engine.Tick{axis.From, axis.To} {
 		if end != nil {
 			x.lo, x.hi = min(x.lo, end.X), max(x.hi, end.X)

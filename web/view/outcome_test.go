@@ -90,7 +90,7 @@ func TestMarksHaveAGlyphAndWords(t *testing.T) {
 		`aria-label="the engines disagree:" data-glyph="≠"`,
 		`aria-label="tie order decides:" data-glyph="⇅"`,
 		`aria-label="ranking functions part ways:" data-glyph="◆"`,
-		`class="peer peer-first"`, `class="marked parted peer peer-last"`, `<tr class="starts">`,
+		`class="peer peer-first"`, `class="marked parted peer peer-last"`, `<tr class="starts" data-row="2">`,
 		`aria-label="NULL, no value"`, "<span>NULL</span>", "no row", "SELECT 42;",
 		"So <code>rank</code>, unlike <code>x</code>, skips`.",
 	)

@@ -66,13 +66,13 @@ func tickText(value float64) string {
 // spaceOut keeps the labels that fit beside each other on a phone, and then spare ones that fit in a wide drawing.
 // Earlier ones have the first claim.
 func spaceOut(labels []label) (kept []label) {
-	const gap = 3.0
+	const gap, overhang = 3.0, 6.5
 	for pass, charWidth := range []float64{2.2, 1.4} { // in percent of the drawing's width
 		for _, l := range labels {
 			l.anchor, l.spare = "middle", pass > 0
-			if own := l.extent(charWidth); own.left < -gap {
+			if own := l.extent(charWidth); own.left < -overhang {
 				l.anchor = "start"
-			} else if own.right > 100+gap {
+			} else if own.right > 100+overhang {
 				l.anchor = "end"
 			}
 			own := l.extent(charWidth)

@@ -122,7 +122,6 @@ export function markPicked(root, picked) {
     if (line) row.dataset.role = line.role;
     if (row.dataset.row !== picked.panel.dataset.row) continue;
     for (const value of all(row, `[data-column="${picked.column}"]`)) value.ariaSelected = "true";
-    reveal(row);
   }
 }
 

@@ -56,8 +56,10 @@ export class Panel {
     if (before < innerHeight) scrollBy(0, holder.getBoundingClientRect().top - before);
   }
 
+  /** Scrolls its own table, and those of its result, to the explained row. */
   showCurrentRow() {
-    reveal(this.part("tr[aria-current=true]"));
+    const result = this.element.closest(".result") ?? this.element;
+    for (const row of all(result, "tr[aria-current=true], tr:has(> [aria-selected=true])")) reveal(row);
   }
 
   /**

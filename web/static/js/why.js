@@ -93,17 +93,16 @@ export class Why {
     const value = values.find(({ dataset }) => Number(dataset.column) === topic.column) ?? values[0];
     const next = { ...topic, run, column: Number(value?.dataset.column) };
     if (!value && this.#changesLeft > 0 && panel.element.isConnected) {
-      const cause = all(this.#root, ".results .fault .cause")[0]?.textContent ?? "The result now has no such value.";
-      this.#topic = { ...topic };
-      panel.complain(cause, { undo: true });
+      this.#topic = { ...topic }; // answers on their way no longer count
+      panel.complain("With this window there is no value to explain. Change it further, or go back.", { undo: true });
     } else if (!value || stepOf(next) !== stepOf(topic)) {
       this.#close();
     } else {
-      const twins = this.#rows().filter((other) => !run.page?.turn && identityOf(other) === identity);
-      const twin = twins.find(({ dataset }) => Number(dataset.row) === row) ?? twins[0];
-      this.#topic = { ...next, call: run.page?.turn || this.#changesLeft > 0 ? topic.call : 0 };
-      const sameRow = Number(twin?.dataset.row ?? row);
-      this.#ask(sameRow < 0 ? { position: panel.number("position") } : { row: sameRow });
+      const sameInput = run.page?.turn || this.#changesLeft > 0;
+      const twins = this.#rows().filter((other) => !run.page?.turn && other.dataset.row && identityOf(other) === identity);
+      const twin = twins.find(({ dataset }) => Number(dataset.row) === row) ?? twins[0] ?? (sameInput ? null : value.parentElement);
+      this.#topic = { ...next, call: sameInput ? topic.call : 0 };
+      this.#ask(twin ? { row: Number(twin.dataset.row) } : { position: panel.number("position") });
     }
   }
 
@@ -216,6 +215,7 @@ export class Why {
   /** @param {number} position */
   #goTo(position) {
     this.#play(false);
+    if (this.#topic?.run !== this.#shown()) return; // a change failed, and only the controls are left
     if (position >= 0 && position < (this.#panel?.number("positions") ?? 0)) this.#ask({ position });
   }
 
@@ -286,8 +286,8 @@ export class Why {
     const slot = this.#result().querySelector(".why-slot");
     if (element.parentElement !== slot) slot?.replaceChildren(element);
     this.#panel.part(".play").ariaPressed = String(this.#playing);
-    this.#panel.showCurrentRow();
     this.mark();
+    this.#panel.showCurrentRow();
     if (!this.#playing) announce(this.#panel.spoken);
   }
 
