@@ -25,7 +25,7 @@ import (
 const patience = time.Minute
 
 // startBrowser runs a headless Chromium until the test ends. CHROME names one that is not on the PATH.
-func startBrowser(t *testing.T) context.Context {
+func startBrowser(t testing.TB) context.Context {
 	t.Helper()
 	names := []string{
 		os.Getenv("CHROME"), "chromium", "chromium-browser", "google-chrome", "chrome",
@@ -59,7 +59,7 @@ func startBrowser(t *testing.T) context.Context {
 // tab is a page with storage of its own. Its test fails on any console error,
 // policy violation or request to another origin.
 type tab struct {
-	*testing.T
+	testing.TB
 	ctx    context.Context
 	origin string
 
@@ -69,10 +69,10 @@ type tab struct {
 	aborted   chan struct{} // receives when the page gives up a request
 }
 
-func newTab(t *testing.T, browser context.Context, origin string) *tab {
+func newTab(t testing.TB, browser context.Context, origin string) *tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
-	p := &tab{T: t, ctx: ctx, origin: origin, aborted: make(chan struct{}, 1)}
+	p := &tab{TB: t, ctx: ctx, origin: origin, aborted: make(chan struct{}, 1)}
 	t.Cleanup(func() {
 		closeTab()
 		p.mu.Lock()

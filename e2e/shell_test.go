@@ -128,6 +128,12 @@ func TestShellCommands(t *testing.T) {
 		{"timeout", "run - --timeout 300ms --engine duckdb", endlessSQL, 2, "", "--timeout"},
 		{"memory", "run - --memory 300MB --engine duckdb", "SELECT len(range(300000000))", 2, "", "--memory"},
 
+		{"explain", "run ranks.sql --table products=products.csv --explain 4:total", "", 0, "for `Chair`?\n300 + 300 = 600\n", "*"},
+		{"explain in JSON", "run ranks.sql --table products=products.csv --explain 6:r --format json", "", 0, `"text":"2 rows ahead + 1 = 3"`, ""},
+		{"explain no window", "run ranks.sql --table products=products.csv --explain 1:product", "", 2, "*", "does not come from a window"},
+		{"explain no row", "run ranks.sql --table products=products.csv --explain 7:total", "", 2, "*", "there is no row 7"},
+		{"explain no place", "run - --explain total", "SELECT 1", 2, "", "such as 4:total"},
+
 		{"notebook", "run notes.md --format csv", "", 0, "n\n6\n", "notes.md:8:8: error: "},
 		{"notebook on other data", "run notes.md --format csv --table products=other.csv", "", 0, "n\n1\n", "*"},
 		{"notebook error", "run broken.md", "", 2, "", "broken.md:5:3: error: "},
