@@ -273,6 +273,10 @@ func chartPicks(p *tab) {
 	p.explains("4 + 6 + 8 = 18")
 	p.click("[data-why=chart]")
 	p.await(`$$(".chart").length`, "0")
+
+	p.run(scratch, "SELECT s FROM range(3) a(i) LEFT JOIN (SELECT j, sum(j) OVER (ORDER BY j) AS s FROM range(1, 3) b(j)) ON i = j ORDER BY i")
+	p.click(scratch + " [data-why=open-chart]") // the first row comes from no window
+	p.explains("1 = 1")
 }
 
 func largeResult(p *tab) {

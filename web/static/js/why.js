@@ -147,8 +147,11 @@ export class Why {
       remove: () => this.#change(button),
       undo: () => this.#enqueue((topic) => this.#rewriter.restore(topic.run)),
       "open-chart": () => {
-        const values = all(button.closest(".result") ?? this.#root, `${resultRows} [data-column="${button.value}"]`).filter((v) => v.checkVisibility());
-        if (values.length > 0) this.#open(values.find((value) => value.ariaSelected === "true") ?? values[0], true);
+        const column = all(button.closest(".result") ?? this.#root, `${resultRows} [data-column="${button.value}"]`);
+        const values = column.filter((value) => value.checkVisibility());
+        const fromWindow = values.find(({ dataset }) => dataset.position !== "-1"); // an outer join may have added rows
+        const value = values.find(({ ariaSelected }) => ariaSelected === "true") ?? fromWindow ?? values[0];
+        if (value) this.#open(value, true);
       },
     };
     actions[button.dataset.why ?? ""]();
