@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/internal/bind"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -41,6 +42,11 @@ func (c Catalog) With(name string, t *table.Table) Catalog {
 	return c.put(bind.Relation{Name: name, Table: t})
 }
 
+// WithTypes is With for a table whose columns have Spark types, each of which the column must be stored as.
+func (c Catalog) WithTypes(name string, t *table.Table, types []spark.Type) Catalog {
+	return c.put(bind.Relation{Name: name, Table: t, Types: types})
+}
+
 // WithRows is the catalog with the rows of a table replaced. Its constraints and defaults stay.
 func (c Catalog) WithRows(name string, t *table.Table) Catalog {
 	i := c.relations.index(name)
@@ -69,7 +75,9 @@ type Entry struct {
 
 func entryOf(r bind.Relation) Entry {
 	entry := Entry{Name: r.Name, Table: r.Table}
-	if r.Define != nil {
+	if r.Translation != "" {
+		entry.SQL = r.Translation
+	} else if r.Define != nil {
 		entry.SQL = r.Define.Span.Text(r.Source)
 	} else if r.View != nil {
 		entry.SQL = r.View.Span.Text(r.Source)

@@ -43,6 +43,7 @@ var kindNames = map[bool]string{false: "table", true: "view"}
 
 func (s *Statement) create(create syntax.Create, made bind.Relation) (err error) {
 	s.target, made.Name, made.Source = create.Name, create.Name.Text, s.config.Source
+	made.Dialect, made.Session = s.options.Dialect, s.options.Spark
 	if old, exists := s.catalog.relations.Relation(made.Name); exists {
 		if create.IfNotExists {
 			s.becomes(s.catalog)
@@ -57,7 +58,9 @@ func (s *Statement) create(create syntax.Create, made bind.Relation) (err error)
 		}
 	}
 	if create.Query == nil {
-		made.Table, err = bind.Definition(s.config, made.Define)
+		if made.Table, made.Types, err = bind.Definition(s.config, made.Define); made.Dialect == syntax.Spark {
+			made.Define = nil // DuckDB gets a definition made from the columns
+		}
 		s.becomes(s.catalog.put(made))
 		return err
 	}
@@ -66,9 +69,21 @@ func (s *Statement) create(create syntax.Create, made bind.Relation) (err error)
 	}
 	names, err := bind.Stored(s.query, create)
 	s.apply = func(_ *exec.Run, rows *table.Table) (Catalog, error) {
-		return s.catalog.With(made.Name, &table.Table{Names: names, Columns: rows.Columns}), nil
+		stored := bind.Relation{Name: made.Name, Table: &table.Table{Names: names, Columns: rows.Columns}}
+		for _, field := range s.Schema() {
+			if made.Dialect == syntax.Spark {
+				stored.Types = append(stored.Types, field.Type.AllNullable())
+			}
+		}
+		return s.catalog.put(stored), nil
 	}
 	if made.View != nil {
+		if sql, lacks := s.Translation(); lacks != "" {
+			// Whatever reads the view lacks the same, so DuckDB needs only its name.
+			made.Translation = "CREATE VIEW " + syntax.QuoteName(made.Name) + " AS SELECT NULL"
+		} else if made.Dialect == syntax.Spark {
+			made.Translation = sql
+		}
 		s.becomes(s.catalog.put(made))
 	}
 	return err
@@ -82,7 +97,7 @@ func (s *Statement) drop(drop *syntax.Drop) error {
 	case !exists && !drop.IfExists:
 		return diag.Invalidf(drop.Name.Span, "There is no %s named %s.", kindNames[drop.View], drop.Name.Text).Coded("unknown-table").
 			Suggest(drop.Name.Text, s.catalog.relations.Names())
-	case exists && drop.View != (old.View != nil):
+	case exists && drop.View != (old.View != nil) && s.options.Dialect == syntax.DuckDB:
 		kind := kindNames[!drop.View]
 		return diag.Invalidf(drop.Name.Span, "%s is a %s.", old.Name, kind).Hintf("Write DROP %s.", strings.ToUpper(kind))
 	}

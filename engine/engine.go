@@ -1,5 +1,5 @@
 // Package engine is a columnar SQL engine built for window functions, in pure Go.
-// It follows DuckDB's dialect, types and text forms.
+// It follows DuckDB's dialect, types and text forms, or on request Spark's.
 //
 // A Catalog holds tables. Exec runs a script against one; Prepare and
 // Statement.Run do the same a statement at a time. Nothing is ever changed in
@@ -15,6 +15,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/internal/bind"
 	"github.com/windownotebook/window-notebook/engine/internal/exec"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -26,6 +27,17 @@ type Options struct {
 	// Grain is the number of rows below which work stays on one core; zero picks
 	// a good one. Tests lower it to reach the paths for large tables with few rows.
 	Grain int
+	// Dialect is that of the statement's text and of its meaning: DuckDB's, or Spark's with the settings of Spark.
+	Dialect syntax.Dialect
+	Spark   spark.Session
+}
+
+// reword gives an error its class in Spark's dialect.
+func (o Options) reword(err error, otherwise spark.Class) error {
+	if o.Dialect == syntax.Spark {
+		return o.Spark.Reword(err, otherwise)
+	}
+	return err
 }
 
 // Statement is a statement that is parsed, bound and ready to run, any number of times.
@@ -42,16 +54,16 @@ type Statement struct {
 // Prepare parses and binds the one statement that lies at span in source;
 // syntax.Split finds the spans. Errors are *diag.Error, with spans into the whole source.
 func Prepare(catalog Catalog, source string, span diag.Span, options Options) (*Statement, error) {
-	tree, err := syntax.Parse(source, span)
+	tree, err := options.Dialect.Parse(source, span)
 	if err != nil {
-		return nil, err
+		return nil, options.reword(err, spark.Parse)
 	}
 	if options.Now.IsZero() {
 		options.Now = time.Now()
 	}
-	s := &Statement{catalog: catalog, options: options, tree: tree, config: bind.Config{Catalog: catalog.relations, Source: source, Now: options.Now}}
+	s := &Statement{catalog: catalog, options: options, tree: tree, config: bind.Config{Catalog: catalog.relations, Source: source, Now: options.Now, Dialect: options.Dialect, Spark: options.Spark}}
 	if err := s.bind(); err != nil {
-		return nil, err
+		return nil, options.reword(err, spark.Analysis)
 	}
 	return s, nil
 }
@@ -80,13 +92,36 @@ func (s *Statement) Tables() []string { return s.facts.Tables }
 // Volatile names a function in the statement, such as random, that gives each run its own values; else "".
 func (s *Statement) Volatile() string { return s.facts.Volatile }
 
+// Schema gives the names and the Spark types of the rows that the statement gives, stores or adds.
+func (s *Statement) Schema() []spark.Field {
+	if s.query == nil {
+		return nil
+	}
+	return bind.Schema(s.query)
+}
+
+// Translation is a query as DuckDB must be given it to mean the same. If DuckDB cannot do as Spark does, lacks says what.
+func (s *Statement) Translation() (sql, lacks string) {
+	if s.options.Dialect == syntax.DuckDB {
+		return s.tree.Pos().Text(s.config.Source), s.facts.Translation.Lacks
+	}
+	return s.facts.Translation.Apply(s.config.Source, s.tree.Pos()), s.facts.Translation.Lacks
+}
+
+// variant prepares a text that the engine has made of the statement's own.
+func (s *Statement) variant(text string, lenient bool) (*Statement, error) {
+	options := s.options
+	options.Spark.Lenient = options.Spark.Lenient || lenient
+	return Prepare(s.catalog, text, diag.Span{End: len(text)}, options)
+}
+
 // Run executes the statement. Errors are *diag.Error, or the error of ctx.
 func (s *Statement) Run(ctx context.Context) (*Result, error) {
 	result := &Result{Catalog: s.catalog, statement: s, query: s.query, mutex: &sync.Mutex{}, run: exec.New(ctx, s.options.Grain)}
 	var err error
 	if s.query != nil {
 		if result.Table, err = result.run.Table(s.query); err != nil {
-			return nil, err
+			return nil, s.options.reword(err, spark.Runtime)
 		}
 	}
 	if s.apply != nil {

@@ -128,7 +128,7 @@ func (r *Result) Explain(q Question) (*Explanation, error) {
 	members := s.members()
 	told := s.family.tell(s, members)
 	e := &Explanation{
-		Text: told.text, Notes: append(told.notes, s.frameNotes()...), Written: writtenOut(s.Call, s.Spec.Source),
+		Text: told.text, Notes: append(told.notes, s.frameNotes()...), Written: writtenOut(s.Call, s.Spec),
 		Value: s.values.String(s.at), Row: int(s.rows[s.at]), Position: s.at, Positions: s.in.Rows,
 		Form: r.formOf(s.Origin), HasChart: isCharted(s.Call, s.Spec), RowCount: len(members),
 	}
@@ -248,7 +248,8 @@ func (r *Result) Lights(column, lo, hi int) ([]Light, error) {
 }
 
 // writtenOut gives a call with its window in full.
-func writtenOut(call *plan.Call, source string) []Piece {
+func writtenOut(call *plan.Call, spec *plan.Spec) []Piece {
+	source := spec.Source
 	head := diag.Span{Start: call.Syntax.Span.Start, End: call.Syntax.Over.Span.Start}
 	pieces, form := []Piece{{Text: strings.Join(strings.Fields(head.Text(source)), " ") + " ("}}, formOfWindow(call.Over, source)
 	add := func(text string, implied bool) { pieces = append(pieces, Piece{text, implied}) }
@@ -258,7 +259,7 @@ func writtenOut(call *plan.Call, source string) []Piece {
 	for i, key := range form.OrderBy {
 		add([]string{"\n  ORDER BY ", ", "}[min(i, 1)]+key.Expr, false)
 		add(" "+key.direction(), call.Over.OrderBy[i].Direction == syntax.NoDirection)
-		add(" NULLS "+key.nulls(), key.Nulls == "")
+		add(" NULLS "+map[bool]string{true: "FIRST", false: "LAST"}[spec.Order[i].NullsFirst], key.Nulls == "")
 	}
 	if form.Frame != nil {
 		add("\n  "+form.Frame.String(), false)

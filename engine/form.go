@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -50,7 +49,6 @@ func words(parts ...string) string {
 }
 
 func (k OrderKey) direction() string { return map[bool]string{false: "ASC", true: "DESC"}[k.Desc] }
-func (k OrderKey) nulls() string     { return cmp.Or(k.Nulls, "LAST") }
 
 // String writes the key as SQL.
 func (k OrderKey) String() string {
@@ -124,7 +122,7 @@ func (r *Result) formOf(origin exec.Origin) *WindowForm {
 	}
 	form := formOfWindow(origin.Call.Over, origin.Spec.Source)
 	for _, column := range origin.Spec.Input.Outputs {
-		if sql := block.SQL(column); sql != "" {
+		if sql := block.SQL(column, r.statement.options.Dialect); sql != "" {
 			form.Columns = append(form.Columns, sql)
 		}
 	}

@@ -237,7 +237,7 @@ func (s *Statement) AllRanks() (string, bool) {
 			}
 			if edits, ok := s.facts.AddOutputs(block, s.tree.(*syntax.Query), calls, names); ok && names != nil {
 				text := syntax.Splice(source, whole, edits)
-				if wider, err := Prepare(s.catalog, text, syntax.Split(text)[0], Options{}); err == nil && len(wider.query.Names) == len(s.query.Names)+len(names) {
+				if wider, err := s.variant(text, false); err == nil && len(wider.query.Names) == len(s.query.Names)+len(names) {
 					return text, true
 				}
 			}

@@ -6,7 +6,7 @@ import "github.com/windownotebook/window-notebook/engine/syntax"
 type Pinning struct {
 	Open      bool       // the statement leaves some order open, so ties could explain a difference
 	Obstacle  string     // if not empty, why some open order cannot be pinned, as a sentence
-	SQL       string     // the statement as typed, with tie-breaks spliced in, for the other engine
+	SQL       string     // the statement with tie-breaks spliced in, for DuckDB
 	Statement *Statement // the same tie-breaks, for this one
 }
 
@@ -18,7 +18,15 @@ func (s *Statement) Pin() Pinning {
 		return Pinning{Open: true, Obstacle: err.Error()}
 	}
 	pins := pinned.facts.Pins
-	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
+	pinning := Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
+	if s.options.Dialect == syntax.Spark && pins.Open && pins.Obstacle == "" {
+		edited, err := s.variant(pinning.SQL, true)
+		if err != nil {
+			return Pinning{Open: true, Obstacle: err.Error()}
+		}
+		pinning.SQL, _ = edited.Translation()
+	}
+	return pinning
 }
 
 func (s *Statement) pinned(direction syntax.Direction) (*Statement, error) {

@@ -53,7 +53,8 @@ type inspection struct {
 // placedCall is a window call of the statement's own text that has run.
 type placedCall struct {
 	*exec.CallRun
-	block *bind.Block
+	block   *bind.Block
+	dialect syntax.Dialect
 }
 
 // traps lists the warnings, in the order in which they are given.
@@ -71,6 +72,7 @@ var traps = []struct {
 	{"filtered-first", (*inspection).earlyFilters},
 	{"null-order", (*inspection).nullOrders},
 	{"tie-order", (*inspection).openTies},
+	{"one-partition", (*inspection).unpartitioned},
 }
 
 // Warnings finds the traps that change this result, at most one warning of each code. It may run the query again several times.
@@ -132,7 +134,7 @@ func (r *Result) inspect() *inspection {
 			for _, call := range spec.Calls {
 				// A window that fails now was never read by the query.
 				if run, err := r.run.Call(call); run != nil && err == nil && run.Layout.Rows > 0 {
-					in.calls = append(in.calls, placedCall{run, block})
+					in.calls = append(in.calls, placedCall{run, block, r.statement.options.Dialect})
 				}
 			}
 		}
@@ -143,11 +145,11 @@ func (r *Result) inspect() *inspection {
 
 // edited is the probe of the statement with some edits.
 func (in *inspection) edited(edits ...syntax.Edit) probe {
-	return func() (*Statement, error) {
-		s := in.statement
-		text := syntax.Splice(in.source, s.tree.Pos(), edits)
-		return Prepare(s.catalog, text, diag.Span{End: len(text)}, s.options)
-	}
+	return func() (*Statement, error) { return in.statement.variant(in.spliced(edits), true) }
+}
+
+func (in *inspection) spliced(edits []syntax.Edit) string {
+	return syntax.Splice(in.source, in.statement.tree.Pos(), edits)
 }
 
 // merge makes one warning of the suspects that bite: it speaks of the first, and mends all that can be mended together.
@@ -161,7 +163,7 @@ func (in *inspection) merge(code string, found []suspect) Warning {
 	}
 	slices.Sort(warning.Rows)
 	warning.Code, warning.Rows = code, slices.Compact(warning.Rows)
-	if _, err := in.edited(warning.Edits...)(); err != nil || warning.Edits == nil {
+	if _, err := in.statement.variant(in.spliced(warning.Edits), false); err != nil || warning.Edits == nil {
 		warning.Rewrite, warning.Edits = "", nil
 	}
 	if len(warning.Rows) > 0 {

@@ -183,3 +183,17 @@ func (in *inspection) wholeClause(sel *syntax.Select, e syntax.Expr) diag.Span {
 	}
 	return diag.Span{Start: sel.Span.Start + start, End: sel.Span.Start + tokens[last].Span.End}
 }
+
+// unpartitioned finds the windows that Spark would run in one task.
+func (in *inspection) unpartitioned() (suspects []suspect) {
+	for _, c := range in.calls {
+		if c.dialect == syntax.Spark && !slices.ContainsFunc(c.Spec.Partition, func(key *plan.Expr) bool { return key.Op != plan.Const }) {
+			suspects = append(suspects, suspect{Warning: Warning{
+				Span: c.Call.Syntax.Span,
+				Message: "The window of " + c.head() + " has no partition, so Spark would move all its rows (" + phrase.Number(c.Layout.Rows) +
+					" here) to one task. That does no harm while they fit one machine.",
+			}})
+		}
+	}
+	return suspects
+}

@@ -63,17 +63,20 @@ func (in *inspection) nullOrders() (suspects []suspect) {
 		if key.Nulls != syntax.NoNullOrder || nulls == 0 || nulls == key.values.Len() {
 			continue
 		}
-		other, end := "Spark", diag.Span{Start: key.Span.End, End: key.Span.End}
+		here, elsewhere, engines := "LAST", "FIRST", "DuckDB puts them last; Spark puts them first here"
 		if key.Direction == syntax.Descending {
-			other = "PostgreSQL"
+			engines = "DuckDB and Spark put them last; PostgreSQL puts them first here"
+		} else if in.statement.options.Dialect == syntax.Spark {
+			here, elsewhere, engines = elsewhere, here, "Spark puts them first; the SQL of DuckDB and PostgreSQL puts them last"
 		}
+		end := diag.Span{Start: key.Span.End, End: key.Span.End}
 		suspects = append(suspects, suspect{
 			Warning{
-				Span: key.Span, Rewrite: "Write NULLS LAST", Edits: []syntax.Edit{{Span: end, Text: " NULLS LAST"}},
+				Span: key.Span, Rewrite: "Write NULLS " + here, Edits: []syntax.Edit{{Span: end, Text: " NULLS " + here}},
 				Message: phrase.Code(key.Expr.Pos().Text(in.source)) + " is NULL on " + phrase.Count(nulls, "row") +
-					", and nothing says where NULLs go. DuckDB puts them last; " + other + " puts them first here, and would answer otherwise.",
+					", and nothing says where NULLs go. " + engines + ", and would answer otherwise.",
 			},
-			[]probe{in.edited(syntax.Edit{Span: end, Text: " NULLS FIRST"})},
+			[]probe{in.edited(syntax.Edit{Span: end, Text: " NULLS " + elsewhere})},
 		})
 	}
 	return suspects
@@ -170,13 +173,13 @@ func (c placedCall) firstTie() string {
 // tieBreak picks few columns of the window's input that tell its tied rows apart.
 func (c placedCall) tieBreak() (keys []OrderKey) {
 	positions, runs := tiedRows(c.Layout.Peers.Edges())
-	columns := slices.DeleteFunc(slices.Clone(c.Spec.Input.Outputs), func(column *plan.Expr) bool { return c.block.SQL(column) == "" })
+	columns := slices.DeleteFunc(slices.Clone(c.Spec.Input.Outputs), func(column *plan.Expr) bool { return c.block.SQL(column, c.dialect) == "" })
 	values, err := c.Sample(positions, columns...)
 	if err != nil {
 		return nil
 	}
 	for _, i := range tellApart(c.Pool(), runs, values) {
-		keys = append(keys, OrderKey{Expr: c.block.SQL(columns[i])})
+		keys = append(keys, OrderKey{Expr: c.block.SQL(columns[i], c.dialect)})
 		if values[i].Nulls() != nil {
 			keys[len(keys)-1].Nulls = "LAST"
 		}
@@ -284,7 +287,7 @@ func (in *inspection) endingTieBreak(sort bind.Sort) (keys []OrderKey) {
 		values[i] = column.Take(positions)
 	}
 	for _, i := range tellApart(in.run.Pool(), runs, values) {
-		keys = append(keys, OrderKey{Expr: syntax.Identifier(rows.Names[i])})
+		keys = append(keys, OrderKey{Expr: in.statement.options.Dialect.Identifier(rows.Names[i])})
 	}
 	return keys
 }

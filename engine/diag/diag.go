@@ -37,6 +37,7 @@ const (
 // Error is a fault with its place and, where there is one, a way out.
 type Error struct {
 	Kind    Kind
+	Class   string // in Python and in Spark's dialect, the class of the exception, such as "AnalysisException"
 	Code    string // a stable name for the fault, such as "window-in-where"; may be empty
 	Message string // the cause, as a sentence
 	Hint    string // the way out, as a sentence; may be empty

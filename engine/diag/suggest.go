@@ -31,6 +31,12 @@ func (e *Error) Suggest(name string, candidates []string) *Error {
 	return e
 }
 
+// Distance says how unlike two names are, by their beginnings if they are long.
+func Distance(a, b string) int {
+	head := func(name string) []rune { return []rune(name[:min(len(name), maxSuggestLength)]) }
+	return distance(head(a), head(b))
+}
+
 // distance counts insertions, deletions, substitutions and swaps of neighbours.
 func distance(a, b []rune) int {
 	twoBack, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)

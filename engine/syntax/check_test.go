@@ -87,7 +87,7 @@ func checkItemsAlone(t *testing.T, source string, statement Statement) {
 		if span == (diag.Span{}) {
 			continue
 		}
-		p := &parser{source: source, tokens: significantTokens(source, span)}
+		p := &parser{source: source, tokens: DuckDB.significantTokens(source, span)}
 		if alone, err := run(p, p.expression); err != nil || exprText(alone) != exprText(item.Expr) {
 			t.Fatalf("%q alone is not %s: %v", span.Text(source), exprText(item.Expr), err)
 		}

@@ -32,6 +32,11 @@ const (
 	BoolLiteral               // Text is "true" or "false"
 	NumberLiteral             // Text has no underscores; a minus sign directly before the number is part of it
 	StringLiteral             // Text is the value, with quotes and escapes resolved
+
+	// These are only Spark's, whose numbers may also end in a suffix such as L.
+	DateLiteral      // Text is what stands in the quotes
+	TimestampLiteral // likewise
+	IntervalLiteral  // Text is the words after INTERVAL, in capitals and without quotes
 )
 
 type (

@@ -31,15 +31,21 @@ type Token struct {
 }
 
 // Tokens cuts source into tokens. Only space lies between them.
-func Tokens(source string) []Token { return slices.Collect(scan(source, 0)) }
+func Tokens(source string) []Token { return DuckDB.Tokens(source) }
+
+// Tokens is the function of that name, in this dialect.
+func (d Dialect) Tokens(source string) []Token { return slices.Collect(d.scan(source, 0)) }
 
 // Split finds the statements of a script, without the space, comments and
 // semicolons around them. It reads tokens only, so any script can be split.
 // An unclosed comment stays in its statement, for Parse to report.
-func Split(source string) []diag.Span {
+func Split(source string) []diag.Span { return DuckDB.Split(source) }
+
+// Split is the function of that name, in this dialect.
+func (d Dialect) Split(source string) []diag.Span {
 	var statements []diag.Span
 	inside := false
-	for t := range scan(source, 0) {
+	for t := range d.scan(source, 0) {
 		switch {
 		case t.Kind == CommentToken && !t.Unclosed:
 		case t.Span.Text(source) == ";":
@@ -54,7 +60,7 @@ func Split(source string) []diag.Span {
 }
 
 // scan yields the tokens of source from an offset on.
-func scan(source string, offset int) iter.Seq[Token] {
+func (d Dialect) scan(source string, offset int) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		signs := 0 // where the signs cut from an operator end; each is a token, and is read once
 		for at := offset; at < len(source); {
@@ -65,9 +71,11 @@ func scan(source string, offset int) iter.Seq[Token] {
 			}
 			kind, n := SymbolToken, 1
 			if at >= signs {
-				kind, n = nextToken(rest)
+				if kind, n = nextSparkToken(rest, d); n == 0 {
+					kind, n = nextToken(rest)
+				}
 				if kind == SymbolToken && isOperatorChar(rest[0]) {
-					signs, n = at+n, len(withoutSigns(rest[:n]))
+					signs, n = at+n, len(d.withoutSigns(rest[:n]))
 				}
 			}
 			t := Token{Kind: kind, Span: diag.Span{Start: at, End: at + n}}
@@ -233,8 +241,8 @@ func operatorLength(text string) int {
 
 // withoutSigns leaves the signs that end a run to the next operand, so that
 // x<-1 compares. As in PostgreSQL, a run with a rarer character stays whole.
-func withoutSigns(run string) string {
-	if strings.ContainsAny(run, "~!@%^&|") {
+func (d Dialect) withoutSigns(run string) string {
+	if d == DuckDB && strings.ContainsAny(run, "~!@%^&|") {
 		return run
 	}
 	return run[:max(len(strings.TrimRight(run, "+-")), 1)]

@@ -90,6 +90,9 @@ func (p *parser) extract() (string, []Expr) {
 func (p *parser) position() (string, []Expr) {
 	needle := p.operand(otherLevel)
 	p.expect("IN")
+	if p.spark {
+		return "position", []Expr{needle, p.expression()}
+	}
 	return "position", []Expr{p.expression(), needle}
 }
 
@@ -147,6 +150,11 @@ func (p *parser) call(start int, call *Call) Expr {
 		})
 	}
 	p.refuse("EXPORT_STATE", "EXPORT_STATE")
+	if p.spark && p.accept("IGNORE", "NULLS") {
+		call.Nulls = IgnoreNulls
+	} else if p.spark && p.accept("RESPECT", "NULLS") {
+		call.Nulls = RespectNulls
+	}
 	// Before a closing parenthesis, it belongs to a call around this one.
 	if (p.is("IGNORE", "NULLS") || p.is("RESPECT", "NULLS")) && p.ahead(2).key != ")" {
 		treatment := p.peek().key + " NULLS"
@@ -208,7 +216,9 @@ func (p *parser) namedArgumentAhead() bool {
 // finishCall checks a call's parts against each other, and resolves the names
 // that DuckDB's parser treats as syntax.
 func (p *parser) finishCall(start int, call *Call) Expr {
-	call.Node = p.branch(start)
+	if call.Node = p.branch(start); p.spark {
+		return call
+	}
 	if call.Within {
 		checkWithinGroup(call)
 	}

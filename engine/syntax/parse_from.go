@@ -74,6 +74,8 @@ func (p *parser) join(left Source) *Join {
 		join.On = p.expression()
 	case p.accept("USING"):
 		join.Using = parenthesizedList(p, p.columnName)
+	case p.spark:
+		join.Unconditional = true
 	case p.endsClause(0):
 		invalid(keywords, "This join has no condition.", "Add ON … or USING (…), or write CROSS JOIN to pair every row with every row.")
 	default:

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -28,11 +29,21 @@ const (
 	signLevel
 )
 
-// binaryOperators have an operand on each side and nothing more.
-var binaryOperators = map[string]struct {
+type binaryOperator struct {
 	op    string
 	level level
-}{
+}
+
+func (p *parser) binaryOperator(key string) (binaryOperator, bool) {
+	if binary, ok := sparkOperators[key]; ok && p.spark {
+		return binary, true
+	}
+	binary, ok := binaryOperators[key]
+	return binary, ok
+}
+
+// binaryOperators have an operand on each side and nothing more.
+var binaryOperators = map[string]binaryOperator{
 	"OR": {"OR", orLevel}, "AND": {"AND", andLevel},
 	"=": {"=", compareLevel}, "==": {"=", compareLevel}, "<>": {"<>", compareLevel}, "!=": {"<>", compareLevel},
 	"<": {"<", compareLevel}, "<=": {"<=", compareLevel}, ">": {">", compareLevel}, ">=": {">=", compareLevel},
@@ -124,7 +135,7 @@ func (p *parser) infixLevel() level {
 	if key == "" || key == "," || key == ")" {
 		return noLevel
 	}
-	if binary, ok := binaryOperators[key]; ok {
+	if binary, ok := p.binaryOperator(key); ok {
 		if binary.level == compareLevel && quantifiers[p.ahead(1).key] {
 			return otherLevel
 		}
@@ -144,7 +155,7 @@ func (p *parser) infixLevel() level {
 	switch {
 	case key == "IN":
 		return inLevel
-	case key == "BETWEEN" && !p.endsClause(1), matchOperators[key] != "":
+	case key == "BETWEEN" && !p.endsClause(1), matchOperators[key] != "", p.spark && sparkOperators[key].op == "RLIKE":
 		return likeLevel
 	case p.is("IS", "DISTINCT"), p.is("IS", "NOT", "DISTINCT"):
 		return distinctLevel
@@ -169,7 +180,7 @@ var quantifiers = words("ANY SOME ALL")
 // infix reads an operator of a known level and what follows it.
 func (p *parser) infix(start int, left Expr, binds level) Expr {
 	key := p.peek().key
-	if binary, ok := binaryOperators[key]; ok {
+	if binary, ok := p.binaryOperator(key); ok {
 		p.next()
 		if binary.level == compareLevel && binds == otherLevel {
 			return p.quantified(start, left, binary.op)
@@ -295,7 +306,7 @@ func (p *parser) betweenOrMatch(start int, left Expr) Expr {
 		return p.negateIf(not, start, p.operator(start, "BETWEEN", left, low, p.operand(otherLevel)))
 	}
 	key := p.next().key
-	op := matchOperators[key]
+	op := cmp.Or(matchOperators[key], sparkOperators[key].op)
 	if key == "SIMILAR" {
 		p.expect("TO")
 	}

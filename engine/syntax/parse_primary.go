@@ -10,6 +10,11 @@ import (
 
 // primary reads an operand that has no operator before or after it.
 func (p *parser) primary() Expr {
+	if p.spark {
+		if e := p.sparkOperand(); e != nil {
+			return e
+		}
+	}
 	t := p.peek()
 	start := t.Span.Start
 	switch t.Kind {
@@ -24,6 +29,9 @@ func (p *parser) primary() Expr {
 		return text
 	case WordToken, QuotedNameToken:
 		return p.wordExpression()
+	}
+	if p.spark && (t.key == "[" || t.key == "{") {
+		invalid(t.Span, "Spark SQL has no "+t.key+" to start a value.", "Write array(1, 2) or named_struct('a', 1).")
 	}
 	switch t.key {
 	case "(":
@@ -70,6 +78,9 @@ func (p *parser) stringLiteral() *Literal {
 
 // stringValue takes a string, and the strings on further lines that continue it.
 func (p *parser) stringValue() string {
+	if p.spark {
+		return p.sparkString()
+	}
 	t := p.next()
 	switch p.source[t.Span.Start] {
 	case 'x', 'X':
@@ -169,6 +180,9 @@ func (p *parser) wordExpression() Expr {
 		call.form = arrayForm
 		return call
 	case "INTERVAL":
+		if p.spark {
+			break
+		}
 		if after.Kind == StringToken || after.Kind == NumberToken || after.key == "(" {
 			return p.interval()
 		}
@@ -186,7 +200,7 @@ func (p *parser) wordExpression() Expr {
 			invalid(t.Span, "A query that is used as a value needs parentheses of its own.", "Write (SELECT …).")
 		}
 	}
-	if p.typedLiteralAhead() {
+	if !p.spark && p.typedLiteralAhead() {
 		to := p.typeName()
 		if p.peek().Kind != StringToken {
 			p.fail("text in single quotes" + p.afterPrevious())

@@ -134,6 +134,9 @@ func (p *parser) create() Statement {
 }
 
 func (p *parser) refuseTableOptions() {
+	if p.spark && p.accept("USING") {
+		p.name("a format such as parquet")
+	}
 	p.refuse("PARTITIONED BY", "PARTITIONED", "BY")
 	p.refuse("SORTED BY", "SORTED", "BY")
 	p.refuse("options after WITH", "WITH", "(")

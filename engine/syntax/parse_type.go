@@ -84,6 +84,9 @@ func (t *token) isTypeName() bool {
 }
 
 func (p *parser) typeName() TypeName {
+	if p.spark {
+		return p.sparkType()
+	}
 	defer p.endSubtree(p.subtree())
 	start := p.start()
 	t := p.itemType()

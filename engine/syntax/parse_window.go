@@ -18,7 +18,7 @@ func (t *token) isFrameUnit() bool {
 // over reads what follows the OVER of a function.
 func (p *parser) over(function Name) *Window {
 	keyword := p.tokens[p.at-1].Span
-	if p.inWindow {
+	if p.inWindow && !p.spark {
 		diag.Bail(diag.Invalidf(function.Span, "A window function cannot be used inside the definition of a window.").Coded("nested-window").
 			Hintf("Compute %s in a subquery or a WITH clause first, and use its column here.", shorten(function.Text)))
 	}
@@ -138,6 +138,7 @@ func (p *parser) frame() *Frame {
 	}
 	f.Node = p.from(start)
 	switch {
+	case p.spark: // whose offsets may be negative
 	case f.Start.Kind == UnboundedFollowing:
 		invalid(f.Start.Span, "A frame cannot start at UNBOUNDED FOLLOWING.", "To reach the last row, write BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING.")
 	case f.End.Kind == UnboundedPreceding:

@@ -1,4 +1,4 @@
-// Package syntax reads DuckDB's SQL into a tree whose every part knows its
+// Package syntax reads DuckDB's SQL, or Spark's, into a tree whose every part knows its
 // place in the source.
 //
 // The parser is a recursive descent that never backtracks. Where the next token
@@ -19,8 +19,11 @@ const (
 
 // Parse reads the one statement that span covers. The spans of the tree and of
 // the error, which is a *diag.Error, index all of source.
-func Parse(source string, span diag.Span) (Statement, error) {
-	p := &parser{source: source, tokens: significantTokens(source, span)}
+func Parse(source string, span diag.Span) (Statement, error) { return DuckDB.Parse(source, span) }
+
+// Parse is the function of that name, in this dialect.
+func (d Dialect) Parse(source string, span diag.Span) (Statement, error) {
+	p := &parser{source: source, tokens: d.significantTokens(source, span), spark: d == Spark}
 	statement, err := run(p, p.statement)
 	if p.stuck {
 		err = p.withRepair(err)
@@ -30,7 +33,7 @@ func Parse(source string, span diag.Span) (Statement, error) {
 
 // ParseType reads the name of a type, such as DECIMAL(4,1)[].
 func ParseType(text string) (TypeName, error) {
-	p := &parser{source: text, tokens: significantTokens(text, diag.Span{End: len(text)})}
+	p := &parser{source: text, tokens: DuckDB.significantTokens(text, diag.Span{End: len(text)})}
 	return run(p, p.typeName)
 }
 
@@ -43,6 +46,7 @@ type token struct {
 
 type parser struct {
 	source string
+	spark  bool
 	tokens []token // the last is an endToken
 	at     int     // the index of the next token
 
@@ -56,8 +60,8 @@ type parser struct {
 	stuck    bool // the error says only what was expected
 }
 
-func significantTokens(source string, span diag.Span) []token {
-	all, count := scan(source[:span.End], span.Start), 0
+func (d Dialect) significantTokens(source string, span diag.Span) []token {
+	all, count := d.scan(source[:span.End], span.Start), 0
 	for range all { // cheaper than growing the slice, for a long INSERT
 		count++
 	}
@@ -72,7 +76,11 @@ func significantTokens(source string, span diag.Span) []token {
 			tokens = append(tokens, token{Token: t})
 		}
 	}
-	return append(tokens, token{Token: Token{Kind: endToken, Span: diag.Span{Start: span.End, End: span.End}}})
+	tokens = append(tokens, token{Token: Token{Kind: endToken, Span: diag.Span{Start: span.End, End: span.End}}})
+	if d == Spark {
+		return respell(source, tokens)
+	}
+	return tokens
 }
 
 // run applies a rule to all of the tokens.
@@ -258,7 +266,9 @@ func (t *token) isLabel() bool { return t.Kind == QuotedNameToken || t.Kind == W
 func (p *parser) takeName() Name {
 	t := p.peek()
 	name := Name{Node: Node{t.Span}, Text: p.text(t), Quoted: t.Kind != WordToken}
-	if t.Kind == StringToken {
+	if t.Kind == StringToken && p.spark {
+		invalid(t.Span, "In Spark SQL, quotes make text and not a name.", "Write the name between backquotes.")
+	} else if t.Kind == StringToken {
 		name.Text = p.stringValue()
 	} else if p.next(); name.Quoted {
 		name.Text = unquoteName(name.Text)

@@ -6,12 +6,6 @@ import "strings"
 // keyword of any class or is not made of ASCII letters, digits and underscores.
 func QuoteName(name string) string { return quoteName(name, isKeyword(upper(name))) }
 
-// Identifier writes a name as a person would: like QuoteName, but with no quotes on the keywords that can name a column.
-func Identifier(name string) string {
-	word := upper(name)
-	return quoteName(name, isKeyword(word) && (!unreserved[word] || needsAs[word]))
-}
-
 func quoteName(name string, clashes bool) string {
 	plain := name != "" && !isDigit(name[0]) && !clashes
 	for i := 0; plain && i < len(name); i++ {

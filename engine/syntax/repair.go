@@ -37,7 +37,7 @@ func (p *parser) withRepair(err error) error {
 	}
 	furthest := p.at + convincingRun - 1
 	for _, r := range p.repairs() {
-		trial := &parser{source: p.source, tokens: slices.Concat(p.tokens[:r.at], r.insert, p.tokens[r.at+r.remove:])}
+		trial := &parser{source: p.source, spark: p.spark, tokens: slices.Concat(p.tokens[:r.at], r.insert, p.tokens[r.at+r.remove:])}
 		if _, failure := run(trial, trial.statement); failure == nil {
 			return fault.Hintf("%s", r.hint)
 		}

@@ -128,11 +128,12 @@ const (
 // Join is two sources joined.
 type Join struct {
 	Node
-	Kind        JoinKind
-	Left, Right Source
-	On          Expr
-	Using       []Name
-	Natural     bool
+	Kind          JoinKind
+	Left, Right   Source
+	On            Expr
+	Using         []Name
+	Natural       bool
+	Unconditional bool // JOIN with no condition, which only Spark allows
 
 	comma bool // written as a comma, not as CROSS JOIN
 }

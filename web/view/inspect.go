@@ -44,12 +44,12 @@ func NewInsight(source string, found *cells.Inspection) Insight {
 		})
 	}
 	for _, r := range found.Relations {
-		table := named{Name: r.Name, Code: syntax.Identifier(r.Name), Type: "table"}
+		table := named{Name: r.Name, Code: syntax.DuckDB.Identifier(r.Name), Type: "table"}
 		if r.View {
 			table.Type = "view"
 		}
 		for i, name := range r.Columns {
-			table.Columns = append(table.Columns, named{Name: name, Code: syntax.Identifier(name), Type: r.Types[i]})
+			table.Columns = append(table.Columns, named{Name: name, Code: syntax.DuckDB.Identifier(name), Type: r.Types[i]})
 		}
 		insight.Tables = append(insight.Tables, table)
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/internal/sparkfn"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -20,6 +22,12 @@ type Relation struct {
 	Define *syntax.CreateTable // of a table that lists its columns
 	View   *syntax.CreateView
 	Source string // the text that Define or View was parsed from
+
+	// These are of a relation that was made in Spark's dialect.
+	Types       []spark.Type // of a table's columns
+	Dialect     syntax.Dialect
+	Session     spark.Session
+	Translation string // a view's CREATE statement, for DuckDB
 }
 
 // Catalog is the relations that a statement may name.
@@ -33,6 +41,8 @@ type Config struct {
 	Catalog Catalog
 	Source  string
 	Now     time.Time
+	Dialect syntax.Dialect
+	Spark   spark.Session
 	Pin     syntax.Direction // if set, open orders are pinned by the remaining columns, in this direction
 }
 
@@ -44,6 +54,8 @@ type Facts struct {
 	CTEs     []CTE    // those that are used
 	Sorts    []Sort
 	Pins     Pins
+
+	Translation Translation
 }
 
 // Sort is a query's own ORDER BY.
@@ -67,10 +79,16 @@ type binder struct {
 	depths   map[*plan.Expr]int
 	views    []string // being expanded
 	expanded int      // views, in all
+
+	wholes    map[syntax.Expr]sparkfn.Value // each whole expression of Spark's
+	given     map[syntax.Expr]*plan.Expr    // the nodes that stand for values already bound
+	reordered bool                          // some USING has put columns in another order than DuckDB would
+	place     diag.Span                     // while a template is bound, the place of all its parts
 }
 
 func newBinder(config Config) *binder {
-	return &binder{Config: config, interned: map[string]*plan.Expr{}, ids: map[*plan.Expr]int{}, depths: map[*plan.Expr]int{}}
+	return &binder{Config: config, interned: map[string]*plan.Expr{}, ids: map[*plan.Expr]int{}, depths: map[*plan.Expr]int{},
+		wholes: map[syntax.Expr]sparkfn.Value{}, given: map[syntax.Expr]*plan.Expr{}, Facts: Facts{Translation: Translation{edits: map[diag.Span]string{}}}}
 }
 
 // Query binds a query.

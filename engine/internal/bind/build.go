@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -35,6 +36,7 @@ func (b *binder) identify(exprs ...*plan.Expr) string {
 
 // share returns the one expression that is written as e is.
 func (b *binder) share(e *plan.Expr, detail string) *plan.Expr {
+	e.Span = cmp.Or(b.place, e.Span)
 	depth := 0
 	for _, arg := range e.Args {
 		e.Contents, depth = e.Contents|arg.Contents, max(depth, b.depths[arg]+1)

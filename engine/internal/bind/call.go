@@ -108,16 +108,16 @@ func (b *binder) identifyOrder(keys []plan.SortKey) (key string) {
 	return key
 }
 
-// sortKeys writes out DuckDB's defaults: ascending, and NULLs last in either direction.
+// sortKeys writes out the defaults: ascending, and NULLs where the dialect puts them.
 func (s scope) sortKeys(items []syntax.OrderItem, bindKey func(syntax.Expr) *plan.Expr) (keys []plan.SortKey) {
 	for _, item := range items {
-		keys = append(keys, sortKey(bindKey(item.Expr), item))
+		keys = append(keys, s.sortKey(bindKey(item.Expr), item))
 	}
 	return keys
 }
 
-func sortKey(e *plan.Expr, item syntax.OrderItem) plan.SortKey {
-	return plan.SortKey{Expr: e, Desc: item.Direction == syntax.Descending, NullsFirst: item.Nulls == syntax.NullsFirst}
+func (b *binder) sortKey(e *plan.Expr, item syntax.OrderItem) plan.SortKey {
+	return plan.SortKey{Expr: e, Desc: item.Direction == syntax.Descending, NullsFirst: b.nullsFirst(item)}
 }
 
 // checkModifiers refuses the modifiers that a function does not take over a window.
@@ -151,9 +151,11 @@ func (s scope) windowCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 		f = s.function(syntax.Name{Text: name})
 	}
 	over, inner := s.block.writeOut(e.Over), s.in(inWindow)
-	checkModifiers(e, f, over)
+	if checkModifiers(e, f, over); s.isSpark() {
+		inner = s.in(inSparkWindow)
+	}
 	call := inner.framedCall(e, f)
-	spec := s.spec(inner.exprs(over.PartitionBy), s.sortKeys(over.OrderBy, inner.expr))
+	spec := s.spec(inner.exprs(over.PartitionBy), s.sortKeys(over.OrderBy, inner.expr), call)
 	if len(s.block.window.Specs) > maxWindows {
 		diag.Bail(diag.Limitf(e.Span, "This SELECT has more than %d windows with different keys.", maxWindows))
 	}
@@ -176,13 +178,16 @@ func (s scope) windowCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 }
 
 // spec finds or adds the select's window with these keys, so that its calls share one sort.
-func (s scope) spec(partition []*plan.Expr, order []plan.SortKey) *plan.Spec {
-	specs := &s.block.window.Specs
+func (s scope) spec(partition []*plan.Expr, order []plan.SortKey, call *plan.Call) *plan.Spec {
+	specs, depth := &s.block.window.Specs, s.block.depthOf(slices.Concat(call.Inputs(), partition, plan.KeyExprs(order)))
+	if depth > 0 {
+		s.Translation.Lacks = "a window inside another"
+	}
 	for _, spec := range *specs {
-		if slices.Equal(spec.Partition, partition) && slices.Equal(spec.Order, order) {
+		if slices.Equal(spec.Partition, partition) && slices.Equal(spec.Order, order) && spec.Depth == depth {
 			return spec
 		}
 	}
-	*specs = append(*specs, &plan.Spec{Partition: partition, Order: order})
+	*specs = append(*specs, &plan.Spec{Partition: partition, Order: order, Depth: depth, NullsLead: s.isSpark()})
 	return (*specs)[len(*specs)-1]
 }

@@ -6,24 +6,33 @@ import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// Definition binds a CREATE TABLE that lists its columns, and gives its empty table.
-func Definition(config Config, create *syntax.CreateTable) (_ *table.Table, err error) {
+// Definition binds a CREATE TABLE that lists its columns, and gives its empty table. In Spark's dialect it gives Spark's types too.
+func Definition(config Config, create *syntax.CreateTable) (_ *table.Table, types []spark.Type, err error) {
 	defer diag.Catch(&err)
 	b, empty := newBinder(config), &table.Table{}
 	for _, column := range create.Columns {
 		if indexOfName(empty.Names, column.Name.Text) >= 0 {
 			fail(column.Name.Span, "The table has two columns named %s.", column.Name.Text)
 		}
-		typ := must(fn.ResolveType(column.Type))(column.Type.Span)
+		var typ table.Type
+		if b.isSpark() {
+			types = append(types, must(spark.ParseType(column.Type.Name))(column.Type.Span))
+			if typ = types[len(types)-1].Storage(); column.Default != nil || create.Constraints != nil {
+				unsupported(create.Span, "defaults and constraints in Spark SQL")
+			}
+		} else {
+			typ = must(fn.ResolveType(column.Type))(column.Type.Span)
+		}
 		empty.Names, empty.Columns = append(empty.Names, column.Name.Text), append(empty.Columns, table.Empty(typ))
 		b.defaultOf(create, len(empty.Names)-1, typ)
 	}
 	b.rules(Relation{Name: create.Name.Text, Table: empty, Define: create, Source: config.Source}, empty)
-	return empty, nil
+	return empty, types, nil
 }
 
 // Stored gives the column names of a table or a view made from a query.
@@ -72,6 +81,9 @@ func Insert(config Config, insert *syntax.Insert) (_ *plan.Query, _ Facts, err e
 	fit := func(place int, value *plan.Expr) *plan.Expr {
 		if value == nil {
 			return b.defaultOf(target.Define, place, stored.Columns[place].Type())
+		}
+		if b.isSpark() {
+			value, _ = b.sparkCast(value, "", spark.TypeOf(stored.Columns[place].Type()), insert.Span)
 		}
 		return b.typed(b.cast(value, stored.Columns[place].Type()))
 	}

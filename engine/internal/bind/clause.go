@@ -46,7 +46,8 @@ var (
 		name: "another window function", allows: plan.HasAggregate, afterGrouping: true,
 		noWindow: advice{"nested-window", "All the windows of one SELECT are computed at the same step, so none can read another.", useOuter},
 	}
-	inAggregate = &clause{
+	inSparkWindow = &clause{name: "a window", allows: plan.HasAggregate | plan.HasWindow, afterGrouping: true}
+	inAggregate   = &clause{
 		name:        "an aggregate's arguments",
 		noWindow:    advice{"window-in-aggregate", "Aggregates are computed before windows.", useOuter},
 		noAggregate: advice{"nested-aggregate", "", "To aggregate the groups' values, add OVER () to the outer call, or use a subquery."},

@@ -21,11 +21,11 @@ func (s scope) ending(tail *syntax.Query, query *plan.Query, sel *syntax.Select)
 	key := func(e syntax.Expr) *plan.Expr { return s.outputOrExpr(e, query) }
 	for _, item := range tail.OrderBy {
 		if _, all := item.Expr.(*syntax.Star); !all {
-			end.sort.Keys = append(end.sort.Keys, sortKey(key(item.Expr), item))
+			end.sort.Keys = append(end.sort.Keys, s.sortKey(key(item.Expr), item))
 			continue
 		}
 		for _, output := range query.Outputs {
-			end.sort.Keys = append(end.sort.Keys, sortKey(output, item))
+			end.sort.Keys = append(end.sort.Keys, s.sortKey(output, item))
 		}
 	}
 	if tail.OrderBy != nil && len(s.views) == 0 {

@@ -9,6 +9,12 @@ import (
 )
 
 func (s scope) expr(e syntax.Expr) *plan.Expr {
+	if given := s.given[e]; given != nil {
+		return given
+	}
+	if s.isSpark() {
+		return s.sparkExpr(e)
+	}
 	switch e := e.(type) {
 	case *syntax.Literal:
 		return s.literal(e)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/internal/sparkfn"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -28,7 +29,11 @@ func (f *fromClause) source(source syntax.Source) (plan.Node, fields) {
 				name += itoa(f.unnamed)
 			}
 		}
-		return named(f.query(source.Query, f.setting), name, source.Alias, source.Span)
+		query := f.query(source.Query, f.setting)
+		if _, isList := source.Query.Body.(*syntax.Values); isList {
+			f.sparkAlias(source.Alias, query.Names, source.Span)
+		}
+		return named(query, name, source.Alias, source.Span)
 	case *syntax.TableCall:
 		return f.tableCall(source)
 	}
@@ -60,7 +65,11 @@ func (f *fromClause) tableRef(ref *syntax.TableRef) (plan.Node, fields) {
 	if !slices.Contains(f.Tables, relation.Name) {
 		f.Tables = append(f.Tables, relation.Name)
 	}
-	return named(scan(relation.Table, ref.Span), name, ref.Alias, ref.Span)
+	rows := scan(relation.Table, ref.Span)
+	for i := range relation.Types {
+		rows.Outputs[i].Spark = &relation.Types[i]
+	}
+	return named(rows, name, ref.Alias, ref.Span)
 }
 
 func scan(stored *table.Table, at diag.Span) *plan.Query {
@@ -102,18 +111,19 @@ func (b *binder) view(view Relation, ref *syntax.TableRef) *plan.Query {
 	if b.expanded++; b.expanded > maxViewUses {
 		diag.Bail(diag.Limitf(ref.Span, "This query reads views more than %d times.", maxViewUses))
 	}
-	source, edits := b.Source, b.Pins.edits
-	b.Source, b.Pins.edits, b.views = view.Source, nil, append(b.views, view.Name)
+	config, edits, translation := b.Config, b.Pins.edits, b.Translation.edits
+	b.Source, b.Dialect, b.Spark, b.views = view.Source, view.Dialect, view.Session, append(b.views, view.Name)
+	b.Pins.edits, b.Translation.edits = nil, map[diag.Span]string{}
 	query, err := func() (_ *plan.Query, err error) {
 		defer diag.Catch(&err)
 		return b.query(view.View.Query, setting{}), nil
 	}()
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		diag.Bail(&diag.Error{Kind: fault.Kind, Code: fault.Code, Message: "In the view " + view.Name + ": " + fault.Message, Hint: fault.Hint, Span: ref.Span})
+		diag.Bail(&diag.Error{Kind: fault.Kind, Class: fault.Class, Code: fault.Code, Message: "In the view " + view.Name + ": " + fault.Message, Hint: fault.Hint, Span: ref.Span})
 	}
 	query = &plan.Query{Node: query.Node, Names: renamed(query.Names, view.View.Aliases), Outputs: query.Outputs}
 	inner := b.Pins
-	b.Source, b.Pins.edits, b.views = source, edits, b.views[:len(b.views)-1]
+	b.Config, b.Pins.edits, b.Translation.edits, b.views = config, edits, translation, b.views[:len(b.views)-1]
 	b.pinView(view, ref, inner, query.Names)
 	node, columns := project(query, ref.Span)
 	return &plan.Query{Node: &plan.Foreign{Input: node, Span: ref.Span}, Names: query.Names, Outputs: columns}
@@ -124,6 +134,8 @@ func (f *fromClause) tableCall(call *syntax.TableCall) (plan.Node, fields) {
 	name, args := Fold(call.Name.Text), f.in(constants).exprs
 	var list *plan.Expr
 	switch {
+	case f.isSpark():
+		list, name = f.sparkTable(call)
 	case name == "unnest" && len(call.Args) == 1:
 		list = f.asList(args(call.Args)[0])
 	case name == "range" || name == "generate_series":
@@ -137,8 +149,11 @@ func (f *fromClause) tableCall(call *syntax.TableCall) (plan.Node, fields) {
 		node.Ordinal = newColumn("ordinality", table.BigInt.Type(), call.Span)
 		query.Names, query.Outputs = []string{name, "ordinality"}, []*plan.Expr{node.Columns[0], node.Ordinal}
 	}
+	if f.isSpark() {
+		node.Columns[0].Spark = new(sparkfn.TypeOf(list).Item())
+	}
 	alias := call.Alias
-	namesColumn := alias.Name.Text != "" && alias.Columns == nil && !call.Ordinality && !SameName(alias.Name.Text, name)
+	namesColumn := !f.isSpark() && alias.Name.Text != "" && alias.Columns == nil && !call.Ordinality && !SameName(alias.Name.Text, name)
 	if namesColumn {
 		alias.Columns = []syntax.Name{alias.Name}
 	}

@@ -76,6 +76,7 @@ func (s scope) groupingSets() {
 		return
 	}
 	keys := blk.aggregate.Keys
+	mayBeNull(keys)
 	for _, set := range blk.Syntax.Sets {
 		blk.aggregate.Sets = append(blk.aggregate.Sets, mapped(set, func(i int) *plan.Expr { return keys[i] }))
 	}

@@ -41,7 +41,7 @@ func (blk *Block) Aliased(name string) (syntax.Expr, *plan.Expr) {
 }
 
 // SQL writes a column of the windows' input as a key for OVER. It is empty if there is no short way.
-func (blk *Block) SQL(column *plan.Expr) string {
+func (blk *Block) SQL(column *plan.Expr, dialect syntax.Dialect) string {
 	if i := slices.Index(blk.groupKeys, column); i >= 0 {
 		return blk.groupTexts[i]
 	}
@@ -50,9 +50,9 @@ func (blk *Block) SQL(column *plan.Expr) string {
 			continue
 		}
 		if blk.Column(&syntax.Column{Parts: []syntax.Name{{Text: f.name}}}) == column {
-			return syntax.Identifier(f.name)
+			return dialect.Identifier(f.name)
 		}
-		return f.sql()
+		return f.sql(dialect)
 	}
 	return ""
 }

@@ -18,9 +18,13 @@ func (s scope) selectItems(written []syntax.SelectItem) {
 	blk := s.block
 	for _, w := range written {
 		if star, ok := w.Expr.(*syntax.Star); ok {
-			for _, it := range s.expandStar(star) {
+			items := s.expandStar(star)
+			for _, it := range items {
 				it.name = cmp.Or(w.Alias.Text, it.name)
 				blk.items = append(blk.items, it)
+			}
+			if s.reordered {
+				s.spellOut(star, items)
 			}
 		} else {
 			blk.items = append(blk.items, s.newItem(w))
@@ -54,6 +58,9 @@ func (s scope) newItem(w syntax.SelectItem) *item {
 
 // defaultName is a column's name as its table spells it, or else the expression's text.
 func (s scope) defaultName(it *item) string {
+	if s.isSpark() {
+		return s.sparkName(it)
+	}
 	switch e := it.syntax.(type) {
 	case *syntax.Positional:
 		return s.positional(e).name
@@ -93,7 +100,7 @@ func itemAt(e syntax.Expr, outputs int, clauseName string) (int, bool) {
 	}
 	position, err := strconv.Atoi(literal.Text)
 	if err == nil && (position < 1 || position > outputs) {
-		diag.Bail(diag.Invalidf(e.Pos(), "%s %d names a column by its place, but the result has %s.", clauseName, position, plural(outputs, "column")).
+		diag.Bail(diag.Invalidf(e.Pos(), "%s %d names a column by its place, but the result has %s.", clauseName, position, plural(outputs, "column")).Coded("place-" + clauseName).
 			Hintf("Count the SELECT list from 1, or write the column's name."))
 	}
 	return position - 1, err == nil
@@ -118,7 +125,7 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 	case len(listed) == 0:
 		fail(star.Table.Span, "There is no table named %s in FROM.", star.Table.Text)
 	}
-	items := mapped(listed, func(f field) *item { return &item{name: f.name, text: f.sql(), span: star.Span, expr: f.expr} })
+	items := mapped(listed, func(f field) *item { return &item{name: f.name, text: f.sql(s.Dialect), span: star.Span, expr: f.expr} })
 	change := func(column *syntax.Column, to func(it *item) *item) {
 		name, found := column.Parts[len(column.Parts)-1], false
 		for i, f := range listed {

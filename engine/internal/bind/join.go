@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
@@ -45,6 +46,15 @@ func (f *fromClause) join(join *syntax.Join) (plan.Node, fields) {
 		on := scope{binder: f.binder, setting: f.setting, fields: both, clause: joinOn}
 		node.Conditions = f.conjuncts(on.expr(join.On))
 	}
+	if join.Kind == syntax.RightJoin || join.Kind == syntax.FullJoin {
+		mayBeNull(left.exprs())
+	}
+	if join.Kind == syntax.LeftJoin || join.Kind == syntax.FullJoin {
+		mayBeNull(right.exprs())
+	}
+	if join.Unconditional && f.isSpark() {
+		f.translate(diag.Span{Start: join.Span.End, End: join.Span.End}, " ON true")
+	}
 	if join.Kind == syntax.SemiJoin || join.Kind == syntax.AntiJoin {
 		return node, left
 	}
@@ -71,7 +81,7 @@ func (f *fromClause) merge(node *plan.Join, left, right fields, name syntax.Name
 	var places [2]int
 	for i, side := range sides {
 		if values[i] = side.find("", name.Text, name.Span); values[i] == nil {
-			fail(name.Span, "The %s side of this join has no column named %s.", [2]string{"left", "right"}[i], name.Text)
+			diag.Bail(diag.Invalidf(name.Span, "The %s side of this join has no column named %s.", [2]string{"left", "right"}[i], name.Text).Coded("unknown-using"))
 		}
 		places[i] = slices.IndexFunc(side, func(c field) bool { return !c.merged && SameName(c.name, name.Text) })
 		side[places[i]].merged = true
@@ -87,6 +97,10 @@ func (f *fromClause) merge(node *plan.Join, left, right fields, name syntax.Name
 	}
 	if merged.using.coalesced = node.Kind == syntax.FullJoin || lead.using != nil && lead.using.coalesced; merged.using.coalesced {
 		merged.expr = f.coalesce(merged.using.members, name.Span)
+	}
+	if f.isSpark() {
+		// Spark lists the columns of USING first, which DuckDB's * would not.
+		f.reordered, places[0] = true, len(node.Conditions)-1
 	}
 	return slices.Insert(sides[0], places[0], merged), sides[1]
 }

@@ -71,7 +71,7 @@ func (blk *Block) ungrouped(name string, at diag.Span, inWindow bool) error {
 	case inWindow:
 		return err.Hintf("A window sees the groups, not the rows. Aggregate the column inside it, as in sum(sum(%s)) OVER (…) or OVER (ORDER BY sum(%s)); or drop GROUP BY and use PARTITION BY.", quoted, quoted)
 	case len(blk.groupKeys) == 0:
-		err.Message = "An aggregate or HAVING without GROUP BY makes all the rows one group, in which " + name + " can have several values."
+		err.Code, err.Message = "missing-group-by", "An aggregate or HAVING without GROUP BY makes all the rows one group, in which "+name+" can have several values."
 		return err.Hintf("Add GROUP BY %s, or keep every row by giving the aggregate an OVER (). To filter rows, use WHERE.", quoted)
 	}
 	return err.Hintf("Add it to GROUP BY, wrap it in an aggregate such as sum or max, or keep every row by giving the aggregate an OVER (…).")

@@ -52,6 +52,8 @@ func (b *binder) newTieBreak(exprs []*plan.Expr, texts []string) (t tieBreak) {
 			key, text := plan.SortKey{Expr: e}, texts[i]
 			if b.Pin == syntax.Descending {
 				key.Desc, key.NullsFirst, text = true, true, text+" DESC NULLS FIRST"
+			} else if b.isSpark() {
+				text += " NULLS LAST"
 			}
 			t.keys, t.texts = append(t.keys, key), append(t.texts, text)
 		}
@@ -62,7 +64,7 @@ func (b *binder) newTieBreak(exprs []*plan.Expr, texts []string) (t tieBreak) {
 // rowTieBreak orders the rows of FROM.
 func (s scope) rowTieBreak() tieBreak {
 	columns := s.block.from.keep(func(f field) bool { return f.table != "" && !f.spare })
-	texts := mapped(columns, field.sql)
+	texts := mapped(columns, func(f field) string { return f.sql(s.Dialect) })
 	if _, isJoin := s.block.Syntax.From.(*syntax.Join); !isJoin {
 		for i := range texts {
 			texts[i] = "#" + itoa(i+1) // which holds even where the engines name a column differently
@@ -211,7 +213,10 @@ func (b *binder) pinView(view Relation, ref *syntax.TableRef, inner Pins, names 
 	if inner.edits == nil {
 		return
 	}
-	names = mapped(renamed(names, ref.Alias.Columns), syntax.QuoteName)
+	if view.Dialect != b.Dialect {
+		b.cannotPin("The view " + view.Name + " is written in another dialect.")
+	}
+	names = mapped(renamed(names, ref.Alias.Columns), b.Dialect.Identifier)
 	b.edit(ref.Span, "("+inner.Apply(view.Source, view.View.Query.Span)+") AS "+
-		syntax.QuoteName(cmp.Or(ref.Alias.Name.Text, ref.Name.Text))+"("+strings.Join(names, ", ")+")")
+		b.Dialect.Identifier(cmp.Or(ref.Alias.Name.Text, ref.Name.Text))+"("+strings.Join(names, ", ")+")")
 }

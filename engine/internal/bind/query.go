@@ -5,6 +5,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
@@ -88,6 +89,7 @@ func columnsFor(query *plan.Query, at diag.Span) []*plan.Expr {
 	columns := make([]*plan.Expr, len(query.Outputs))
 	for i, output := range query.Outputs {
 		columns[i] = newColumn(query.Names[i], output.Type, at)
+		columns[i].Spark = output.Spark
 	}
 	return columns
 }
@@ -141,11 +143,16 @@ func (b *binder) values(list *syntax.Values, in setting, fit func(column int, va
 				values[i] = fit(column, values[i])
 			}
 		}
+		name, sparkType := "col"+itoa(column), (*spark.Type)(nil)
+		if b.isSpark() {
+			name = "col" + itoa(column+1)
+			values, sparkType = b.sparkColumn(list, column, values)
+		}
 		for i, value := range b.unify(values, list.Span) {
 			node.Rows[i][column] = value
 		}
-		name := "col" + itoa(column)
 		query.Names, node.Columns = append(query.Names, name), append(node.Columns, newColumn(name, node.Rows[0][column].Type, list.Span))
+		node.Columns[column].Spark = sparkType
 	}
 	query.Outputs = node.Columns
 	return query

@@ -49,7 +49,7 @@ func (fs fields) find(tableName, name string, at diag.Span) *plan.Expr {
 	}
 	if len(found) > 1 {
 		diag.Bail(diag.Invalidf(at, "More than one table has a column named %s.", name).Coded("ambiguous-column").
-			Hintf("Say which: %s or %s.", found[0].sql(), found[1].sql()))
+			Hintf("Say which: %s or %s.", found[0].sql(syntax.DuckDB), found[1].sql(syntax.DuckDB)))
 	}
 	if len(found) == 0 {
 		return nil
@@ -61,11 +61,11 @@ func twoTablesNamed(name string, at diag.Span) error {
 	return diag.Invalidf(at, "FROM has two tables named %s.", name).Hintf("Give each an alias of its own.")
 }
 
-func (f field) sql() string {
+func (f field) sql(dialect syntax.Dialect) string {
 	if f.table == "" {
-		return syntax.QuoteName(f.name)
+		return dialect.Identifier(f.name)
 	}
-	return syntax.QuoteName(f.table) + "." + syntax.QuoteName(f.name)
+	return dialect.Identifier(f.table) + "." + dialect.Identifier(f.name)
 }
 
 // setting is what a query sees from outside itself.
@@ -90,7 +90,7 @@ func (e *enclosing) capture(value *plan.Expr) *plan.Expr {
 	if i < 0 {
 		i = len(e.args)
 		e.args = append(e.args, value)
-		e.params = append(e.params, &plan.Expr{Op: plan.Param, Name: value.Name, Type: value.Type, Span: value.Span, Contents: plan.HasParam})
+		e.params = append(e.params, &plan.Expr{Op: plan.Param, Name: value.Name, Type: value.Type, Span: value.Span, Spark: value.Spark, Contents: plan.HasParam})
 	}
 	return e.params[i]
 }

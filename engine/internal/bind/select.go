@@ -28,6 +28,7 @@ type Block struct {
 	uses        map[*plan.Expr]diag.Span // where each column is first read after grouping
 	aggregate   plan.Aggregate
 	window      plan.Window
+	frames      map[*syntax.Frame]*syntax.Frame // what Spark means by each that is written
 	unnest      plan.Unnest
 	openCalls   []openCall
 }
@@ -67,6 +68,10 @@ func (blk *Block) noteUse(e *plan.Expr, at diag.Span) {
 // selectQuery binds a SELECT together with the ORDER BY and LIMIT that follow it.
 func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting) *plan.Query {
 	blk := &Block{Syntax: sel, byAlias: map[string][]*item{}, calls: map[string]*plan.Expr{}, subqueries: map[string]string{}, uses: map[*plan.Expr]diag.Span{}}
+	if b.isSpark() {
+		b.checkSparkSelect(sel)
+		blk.frames, blk.window.InTurn, blk.aggregate.AsTheyCome = map[*syntax.Frame]*syntax.Frame{}, true, true
+	}
 	var node plan.Node = oneRow()
 	if sel.From != nil {
 		node, blk.from = (&fromClause{scope: scope{binder: b, setting: in}}).source(sel.From)
@@ -165,9 +170,12 @@ func (s scope) windowFields() (windowed fields) {
 	return windowed
 }
 
-// windowNode puts first the window that says most about order, since rows come out in its order.
+// windowNode puts first the window that says most about order, since rows come out in its order. Spark keeps the order of the text.
 func (blk *Block) windowNode(input plan.Node) plan.Node {
 	weight := func(spec *plan.Spec) int { return 2*min(len(spec.Order), 1) + min(len(spec.Partition), 1) }
+	if blk.window.InTurn {
+		weight = func(spec *plan.Spec) int { return -spec.Depth }
+	}
 	slices.SortStableFunc(blk.window.Specs, func(a, b *plan.Spec) int { return weight(b) - weight(a) })
 	blk.window.Input = input
 	return &blk.window

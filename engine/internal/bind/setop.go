@@ -35,6 +35,9 @@ func (b *binder) setOp(op *syntax.SetOp, in setting) *plan.Query {
 	for i, input := range inputs {
 		checkWidths(op.Op, inputs[0], input, branches[i].Pos())
 	}
+	if b.isSpark() {
+		inputs = b.sparkBranches(branches, inputs)
+	}
 	return b.combined(op, inputs)
 }
 
@@ -56,7 +59,7 @@ func typesOf(query *plan.Query) []table.Type {
 
 func checkWidths(op string, first, other *plan.Query, at diag.Span) {
 	if len(first.Outputs) != len(other.Outputs) {
-		diag.Bail(diag.Invalidf(at, "Both sides of %s need the same number of columns: the first has %d and this one has %d.", op, len(first.Outputs), len(other.Outputs)).
+		diag.Bail(diag.Invalidf(at, "Both sides of %s need the same number of columns: the first has %d and this one has %d.", op, len(first.Outputs), len(other.Outputs)).Coded("column-count").
 			Hintf("Select the same columns in the same order; NULL can stand for a missing one."))
 	}
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
@@ -57,7 +58,7 @@ func (blk *Block) writeOut(w *syntax.Window) *syntax.Window {
 
 // frame binds a window's frame, or writes out the default one.
 func (s scope) frame(over *syntax.Window, spec *plan.Spec) plan.Frame {
-	written := over.Frame
+	written := cmp.Or(s.block.frames[over.Frame], over.Frame)
 	if written == nil {
 		frame := plan.Frame{Unit: syntax.Range, Start: plan.Bound{Kind: syntax.UnboundedPreceding}, End: plan.Bound{Kind: syntax.CurrentRow}}
 		if spec.Order == nil {

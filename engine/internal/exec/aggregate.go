@@ -50,6 +50,7 @@ func (e *env) aggregate(node *plan.Aggregate, input *relation) (*relation, error
 // groupBy sorts the rows into the groups of one set of keys.
 func (e *env) groupBy(node *plan.Aggregate, keys []*plan.Expr, input *relation) (*relation, error) {
 	g, rel := groups{input, input, keys, []int32{0, int32(input.rows)}}, newRelation(1)
+	firsts := &selection{}
 	if len(keys) > 0 {
 		values, err := e.values(input, keys)
 		if err != nil {
@@ -58,7 +59,7 @@ func (e *env) groupBy(node *plan.Aggregate, keys []*plan.Expr, input *relation) 
 		sorted := order.Sort(e.pool, input.rows, order.Keys(values...)...)
 		g.sorted, g.edges = reordered(input, sorted), sorted.Starts(order.Partition)
 		rel.rows = len(g.edges) - 1
-		firsts := &selection{rows: pick(sorted.Rows, g.edges[:rel.rows])}
+		firsts.rows = pick(sorted.Rows, g.edges[:rel.rows])
 		for i, key := range keys {
 			// A group has no one row that its key came from, so the lineage ends here.
 			rel.columns[key] = (&column{value: values[i]}).take(firsts)
@@ -78,7 +79,13 @@ func (e *env) groupBy(node *plan.Aggregate, keys []*plan.Expr, input *relation) 
 		}
 		rel.columns[grouping.Out] = &column{value: table.Value(grouping.Out.Type, bits).Repeat(0, rel.rows)}
 	}
-	e.addCalls(rel, node.Calls, g)
+	if e.addCalls(rel, node.Calls, g); node.AsTheyCome && rel.rows > 1 {
+		places := make([]int64, rel.rows)
+		for i, row := range firsts.rows {
+			places[i] = int64(row)
+		}
+		return reordered(rel, order.Sort(e.pool, rel.rows, order.Keys(table.New(table.BigInt.Type(), places, nil))...)), nil
+	}
 	return rel, nil
 }
 

@@ -15,7 +15,7 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		return c
 	}
 	inputs, from := rel.inputsOf(expr)
-	c := &column{from: from, compute: func() (*table.Column, error) {
+	c := &column{from: from, casts: expr.Op == plan.Apply && expr.Name == "CAST" && expr.Args[0].Op == plan.Column && expr.Spark != nil, compute: func() (*table.Column, error) {
 		if rel.rows == 0 {
 			return table.Empty(expr.Type), nil
 		}

@@ -36,6 +36,7 @@ type column struct {
 	from    []*column  // the columns that it is computed from, row for row
 	picks   *selection // if set, it is these rows of from[0]
 	passes  bool       // it is from[0] as it is
+	casts   bool       // it is from[0], in the type that Spark gives it
 	call    *CallRun   // if set, it is this call's values, in window order
 }
 

@@ -53,18 +53,21 @@ func (e *env) keys(rel *relation, level order.Level, keys []plan.SortKey) ([]ord
 
 // sorted orders a relation's rows by the keys of each level in turn.
 func (e *env) sorted(rel *relation, partition []*plan.Expr, peers, tieBreak []plan.SortKey) (order.Sorted, error) {
-	groups, err := e.values(rel, partition)
-	all := order.Keys(groups...)
-	for i, keys := range [][]plan.SortKey{peers, tieBreak} {
-		if err != nil {
-			break
-		}
-		var more []order.Key
-		more, err = e.keys(rel, order.Peer+order.Level(i), keys)
-		all = append(all, more...)
+	return e.sortedAs(rel, &plan.Spec{Partition: partition, Order: peers, TieBreak: tieBreak})
+}
+
+func (e *env) sortedAs(rel *relation, spec *plan.Spec) (order.Sorted, error) {
+	groups := make([]plan.SortKey, len(spec.Partition))
+	for i, key := range spec.Partition {
+		groups[i] = plan.SortKey{Expr: key, NullsFirst: spec.NullsLead}
 	}
-	if err != nil {
-		return order.Sorted{}, err
+	var all []order.Key
+	for i, keys := range [][]plan.SortKey{groups, spec.Order, spec.TieBreak} {
+		more, err := e.keys(rel, order.Partition+order.Level(i), keys)
+		if err != nil {
+			return order.Sorted{}, err
+		}
+		all = append(all, more...)
 	}
 	return order.Sort(e.pool, rel.rows, all...), e.pool.Err()
 }

@@ -74,7 +74,7 @@ func (r *Run) Trace(query *plan.Query, output int) (origins []Origin) {
 			walk(c.from[0], append(slices.Clip(path), c.picks), direct)
 		default:
 			for _, source := range c.from {
-				walk(source, path, direct && c.passes)
+				walk(source, path, direct && (c.passes || c.casts))
 			}
 		}
 	}

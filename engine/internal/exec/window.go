@@ -35,6 +35,9 @@ func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 	var main *WindowRun
 	var rel *relation
 	for _, spec := range node.Specs {
+		if node.InTurn && main != nil {
+			main, input = nil, rel
+		}
 		w := &WindowRun{Spec: spec, env: e, input: input, frames: map[plan.Frame]*window.Frames{}}
 		if main == nil || node.Fragile {
 			if err := w.Sort(); err != nil {
@@ -70,7 +73,7 @@ func (w *WindowRun) Sort() (err error) {
 	if w.rows != nil {
 		return nil
 	}
-	if w.sorted, err = w.env.sorted(w.input, w.Spec.Partition, w.Spec.Order, w.Spec.TieBreak); err != nil {
+	if w.sorted, err = w.env.sortedAs(w.input, w.Spec); err != nil {
 		return err
 	}
 	w.rows, w.Layout = reordered(w.input, w.sorted), window.NewLayout(w.env.pool, w.sorted)

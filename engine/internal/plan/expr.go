@@ -9,6 +9,7 @@ package plan
 import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -55,6 +56,7 @@ type Expr struct {
 	Set      *table.Column
 	Kernel   fn.Kernel
 	Subquery *Subquery
+	Spark    *spark.Type // of a column or an output in Spark's dialect
 }
 
 // Has reports whether the expression contains any of some things.

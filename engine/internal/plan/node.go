@@ -47,6 +47,8 @@ type (
 	// Aggregate gives one row per group, with its Keys and its Calls. With Sets, it
 	// groups by each set in turn, and the Keys that a set lacks are NULL.
 	Aggregate struct {
+		AsTheyCome bool // groups are in the order of their first rows, and not of their keys
+
 		Input     Node
 		Keys      []*Expr
 		Calls     []*Call
@@ -67,6 +69,9 @@ type (
 		// Fragile says that the calls' open orders were pinned apart from each
 		// other, so that rows alike in every column can still be paired in several ways.
 		Fragile bool
+		// InTurn has each Spec sort what the one before it gave, as Spark does: the last
+		// decides the order of the rows, and a call can read those of earlier Specs.
+		InTurn bool
 	}
 
 	// Unnest repeats each row once per item of its longest list.
@@ -150,6 +155,9 @@ type Spec struct {
 	Partition       []*Expr
 	Order, TieBreak []SortKey
 	Calls           []*Call
+
+	Depth     int  // how many windows deep its calls' inputs are
+	NullsLead bool // the partition of NULLs comes first
 
 	Input  *Query // the columns that the window sees, by name
 	Source string // the text that its calls' spans lie in

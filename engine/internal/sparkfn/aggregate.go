@@ -1,0 +1,183 @@
+package sparkfn
+
+import (
+	"strings"
+
+	"github.com/windownotebook/window-notebook/engine/fn"
+	"github.com/windownotebook/window-notebook/engine/internal/window"
+	"github.com/windownotebook/window-notebook/engine/spark"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// Framed is the call of DuckDB's that stands for an aggregate or a window function of Spark's. It takes the written call's FILTER and OVER.
+type Framed struct {
+	Name                  string
+	Func                  *fn.Func // what the native engine runs, if not the function of that name
+	Args                  []Value
+	Only                  *Value // a further condition on the rows
+	Distinct, IgnoreNulls bool
+}
+
+// framed binds a call of DuckDB's with the modifiers as they were written, and leaves it in DuckDB's type.
+func (c *Call) framed(result spark.Type, call Framed) Value {
+	call.Distinct = call.Distinct || c.Distinct
+	for i, arg := range call.Args {
+		if arg.Type.Kind == table.Null {
+			arg.Type = integer
+		}
+		call.Args[i] = c.Firm(arg)
+	}
+	v := c.Framed(call)
+	v.Type, v.level = result, unary
+	return v
+}
+
+func (c *Call) aggregate(result spark.Type, name string, args ...Value) Value {
+	return c.Firm(c.framed(result, Framed{Name: name, Args: args}))
+}
+
+// likeDuckDB defines an aggregate that is DuckDB's of another name. A result with no kind is the first argument's type.
+func likeDuckDB(names, params string, result spark.Type, name string) Rule {
+	return Rule{Names: names, Params: params, Build: func(c *Call) Value {
+		if result.Kind == table.Null {
+			return c.aggregate(c.Args[0].Type.OrNull(true), name, c.Args...)
+		}
+		return c.aggregate(result.OrNull(true), name, c.Args...)
+	}}
+}
+
+func aggregateRules() []Rule {
+	var sameType spark.Type
+	all := []Rule{
+		{Names: "count", Params: "any*", Build: count},
+		{Names: "count_if", Params: "bool", Build: func(c *Call) Value { return c.framed(long, Framed{Name: "count", Only: &c.Args[0]}) }},
+		{Names: "sum", Params: "amount", Build: total},
+		{Names: "avg, mean", Params: "any", Build: average},
+		likeDuckDB("min", "any", sameType, "min"),
+		likeDuckDB("max", "any", sameType, "max"),
+		likeDuckDB("min_by", "any, any", sameType, "arg_min_null"),
+		likeDuckDB("max_by", "any, any", sameType, "arg_max_null"),
+		likeDuckDB("bool_and, every", "bool", boolean, "bool_and"),
+		likeDuckDB("bool_or, any, some", "bool", boolean, "bool_or"),
+		likeDuckDB("product", "double", double, "product"),
+		likeDuckDB("stddev, stddev_samp, std", "double", double, "stddev_samp"),
+		likeDuckDB("stddev_pop", "double", double, "stddev_pop"),
+		likeDuckDB("variance, var_samp", "double", double, "var_samp"),
+		likeDuckDB("var_pop", "double", double, "var_pop"),
+		{Names: "first, first_value, any_value", Params: "any, bool?", Build: end("first")},
+		{Names: "last, last_value", Params: "any, bool?", Build: end("last")},
+		{Names: "collect_list, array_agg", Params: "any", Build: func(c *Call) Value { return c.collect(false).named("collect_list(%s)", c.Args[0].Name) }},
+	}
+	for i := range all {
+		all[i].Class = fn.Aggregate
+	}
+	return all
+}
+
+// known is the condition that no value is NULL, or nil if none can be.
+func (c *Call) known(values ...Value) (condition *Value) {
+	for _, v := range values {
+		if test := c.sql(boolean, "#1 IS NOT NULL", v); v.Type.Nullable && condition == nil {
+			condition = &test
+		} else if v.Type.Nullable {
+			condition = new(c.sql(boolean, "#1 AND #2", *condition, test))
+		}
+	}
+	return condition
+}
+
+func count(c *Call) Value {
+	switch args := c.Args; {
+	case len(args) == 0 || len(args) == 1 && args[0].Name == "1" && args[0].literal && !c.Distinct:
+		return c.aggregate(long, "count").named("count(1)")
+	case len(args) == 1:
+		return c.aggregate(long, "count", args[0].anyOrder())
+	}
+	fields := strings.Split(holes(1, len(c.Args)), ", ")
+	return c.framed(long, Framed{Name: "count", Only: c.known(c.Args...), Args: []Value{c.structOf(fields, c.Args)}})
+}
+
+func total(c *Call) Value {
+	switch v := c.Args[0]; {
+	case v.Type.Kind == table.Interval:
+		return c.intervalOf(c.aggregate(long, "sum", c.lengthOf(v)), v.Type.OrNull(true))
+	case v.Type.Kind == table.Decimal:
+		return c.aggregate(spark.Decimal(min(v.Type.Width+10, table.MaxDecimalWidth), v.Type.Scale).OrNull(true), "sum", v)
+	case v.Type.IsFloat():
+		return c.aggregate(double.OrNull(true), "sum", v)
+	}
+	return c.aggregate(long.OrNull(true), "sum", c.Args[0])
+}
+
+func average(c *Call) Value {
+	v := c.Args[0]
+	if v.Type.Kind == table.Timestamp {
+		v = c.As(v, double)
+	}
+	switch v = c.fit(v, "amount", c.Name+"("+v.Name+")", 0); v.Type.Kind {
+	case table.Interval:
+		return c.intervalOf(c.sql(double, "round(#1)", c.aggregate(double, "avg", c.lengthOf(v))), allFields(v.Type).OrNull(true))
+	case table.Decimal:
+		const moreDigits, doubleScale = 4, 8
+		result := spark.Decimal(min(v.Type.Width+moreDigits, table.MaxDecimalWidth), min(v.Type.Scale+moreDigits, table.MaxDecimalWidth)).OrNull(true)
+		mean := c.framed(result, Framed{Name: "avg", Func: exactAverage(result), Args: []Value{v}})
+		if mean.SQL, mean.level = "CAST("+mean.SQL+" AS "+typeSQL(result.Storage())+")", atom; result.Scale > doubleScale {
+			mean.Lacks = "an exact average with this many digits"
+		}
+		return mean
+	}
+	return c.aggregate(double.OrNull(true), "avg", v)
+}
+
+// exactAverage is avg as a decimal, where DuckDB's is a double.
+func exactAverage(result spark.Type) *fn.Func {
+	return &fn.Func{Name: "avg", Class: fn.Aggregate, Bind: func(call fn.Call) (fn.Bound, error) {
+		var parts []fn.FramedKernel
+		for _, name := range []string{"sum", "count"} {
+			call.Func, _ = fn.Lookup(name)
+			bound, err := call.Func.Bind(call)
+			if err != nil {
+				return bound, err
+			}
+			parts = append(parts, bound.Framed)
+		}
+		return fn.Bound{Args: []table.Type{call.Args[0].Type}, Result: result.Storage(), Framed: func(in *window.Input) (*table.Column, error) {
+			sums, err := parts[0](in)
+			if err != nil {
+				return nil, err
+			}
+			counts, err := parts[1](in)
+			if err != nil {
+				return nil, err
+			}
+			return exactOperation("/", result)(sums.Len(), []*table.Column{sums, counts})
+		}}, nil
+	}}
+}
+
+// end builds first or last, whose second argument says to skip NULLs.
+func end(which string) func(*Call) Value {
+	return func(c *Call) Value {
+		v, call := c.Args[0], Framed{Name: which, Args: c.Args[:1]}
+		skips, name := c.IgnoreNulls, c.Name
+		if flag := c.setting(1, "ignoreNulls"); flag != nil {
+			skips = skips || flag.Bools()[0]
+		}
+		if c.IgnoreNulls && name != "any_value" {
+			name = which
+		}
+		if c.Windowed {
+			call.Name, call.IgnoreNulls = which+"_value", skips
+		} else if skips {
+			call.Only = c.known(v)
+		}
+		return c.framed(v.Type.OrNull(true), call).named("%s(%s)", name, v.Name)
+	}
+}
+
+// collect lists the values that are not NULL. With none, it gives an empty array.
+func (c *Call) collect(distinct bool) Value {
+	v := c.Args[0]
+	result := spark.Array(v.Type.NotNull())
+	return c.sql(result, "coalesce(#1, [])", c.framed(result, Framed{Name: "list", Args: []Value{v}, Only: c.known(v), Distinct: distinct}))
+}
