@@ -368,6 +368,11 @@ func Index(key Value, n int, kind, what string) int {
 
 // Indices gives the first index, the step and the count of what s takes from n items.
 func (s Slice) Indices(n int) (start, step, count int) {
+	start, stop, step := s.bounds(n)
+	return start, step, rangeLen(start, stop, step)
+}
+
+func (s Slice) bounds(n int) (start, stop, step int) {
 	if step = sliceBound(s.Step, 1); step == 0 {
 		Raise(ValueError, "slice step cannot be zero")
 	}
@@ -379,8 +384,7 @@ func (s Slice) Indices(n int) (start, step, count int) {
 		i := sliceBound(v, 0)
 		return min(max(pick(i < 0, i+n, i), low), high)
 	}
-	start = clamp(s.Start, pick(step < 0, high, low))
-	return start, step, rangeLen(start, clamp(s.Stop, pick(step < 0, low, high)), step)
+	return clamp(s.Start, pick(step < 0, high, low)), clamp(s.Stop, pick(step < 0, low, high)), step
 }
 
 func sliceBound(v Value, otherwise int) int {

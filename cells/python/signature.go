@@ -220,7 +220,9 @@ func (m *method) Call(in *Interp, args Args) Value {
 	return m.Builtin.Call(in, args)
 }
 
-func (m *method) Repr(*Interp) string { return "<method '" + m.Name + "' of '" + m.class.Name + "' objects>" }
+func (m *method) Repr(*Interp) string {
+	return "<method '" + m.Name + "' of '" + m.class.Name + "' objects>"
+}
 
 // Arity gives how many positional arguments a function or builtin needs and
 // how many it names, and false for other values.
