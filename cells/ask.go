@@ -33,7 +33,7 @@ func (o *outcome) step(ctx context.Context, number int) *outcome {
 	if o.steps[number] != nil {
 		return o.steps[number]
 	}
-	step := &outcome{native: &attempt{}, verdict: o.verdict, summary: o.summary, rewritten: o.rewritten, warned: true}
+	step := &outcome{native: &attempt{}, verdict: o.verdict, summary: o.summary, rewritten: o.rewritten, origin: o.origin, translation: o.translation, warned: true}
 	result, err := guarded(func() (*engine.Result, error) { return o.native.result.Step(number - 1) })
 	if err != nil {
 		step.native.err = explain(ctx, err)
@@ -75,11 +75,10 @@ func (o *outcome) addWarnings(ctx context.Context, result *Result, source string
 	}
 	for _, found := range o.warnings {
 		warning := Warning{Code: found.Code, Message: found.Message, Rows: found.Rows[:min(len(found.Rows), MaxPageSize)], RowCount: len(found.Rows)}
-		if !o.rewritten {
-			warning.Place = placeOf(found.Span, source)
-		}
-		if !o.rewritten && found.Edits != nil {
+		if warning.Place = placeOf(o.sourceOf(found.Span), source); o.isAsTyped() && found.Edits != nil {
 			warning.Rewrite = &Rewrite{Label: found.Rewrite, Edit: editOf(found.Edits, source)}
+		} else if o.origin != nil {
+			warning.Message = inPySpark(found)
 		}
 		result.Warnings = append(result.Warnings, warning)
 	}
@@ -126,7 +125,7 @@ func (o *outcome) answer(result *Result, request Request) error {
 		}
 	}
 	if ask.Form != nil {
-		if o.rewritten {
+		if !o.isAsTyped() {
 			return diag.Invalidf(diag.Span{}, "The query that ran is not the cell's own text, so its window cannot be changed here.")
 		}
 		edits, err := native.Rewrite(ask.Question, *ask.Form)
@@ -147,7 +146,7 @@ func (o *outcome) answer(result *Result, request Request) error {
 	if err != nil {
 		return err
 	}
-	if o.rewritten {
+	if !o.isAsTyped() {
 		told.Form = nil
 	}
 	result.Explanation = &Explanation{

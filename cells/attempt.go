@@ -43,7 +43,7 @@ func attemptOf(ctx context.Context, answer Answer, err error) *attempt {
 // runBoth runs the engines one after the other, so that neither slows the other's timing.
 func (r *run) runBoth(j job) *outcome {
 	o := &outcome{reference: r.runReference(j)}
-	if j.Clock {
+	if j.Clock && !o.reference.now.IsZero() {
 		var err error
 		if j.statement, err = j.bind(o.reference.now); err != nil {
 			o.native = attemptOf(r.ctx, Answer{}, err)
@@ -57,10 +57,16 @@ func (r *run) runBoth(j job) *outcome {
 }
 
 func (r *run) runReference(j job) *attempt {
+	if j.lacks != "" {
+		return &attempt{err: &diag.Error{Kind: diag.Unsupported, Message: "DuckDB cannot run this as Spark would, because it has nothing for " + j.lacks + "."}}
+	}
 	if err := r.hold(j.catalog); err != nil {
 		return attemptOf(r.ctx, Answer{}, err)
 	}
 	answer, err := r.session.Run(r.ctx, j.Statement)
+	if j.isSpark() {
+		err = Unplaced(err) // it lies in the translation
+	}
 	return attemptOf(r.ctx, answer, j.placed(err))
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/windownotebook/window-notebook/cells/compare"
+	"github.com/windownotebook/window-notebook/cells/pyspark"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/phrase"
@@ -21,7 +22,13 @@ type run struct {
 
 	engine    Engine
 	allRanks  bool
+	script    bool
 	replaying bool // nobody sees the results
+
+	python        *pyspark.Session // nil until a PySpark cell runs
+	pythonFailure string           // why the latest PySpark cell that failed did
+	actions       []*outcome       // of the PySpark cell that is running
+	unshown       int              // its actions past maxActions
 
 	remarks   []string // of the reader, on the tables
 	state     state
@@ -33,6 +40,7 @@ type run struct {
 type report struct {
 	outcomes []*outcome
 	changes  []string
+	stdout   string
 }
 
 // cutShort reports whether the cell met a limit, which another run might not.
@@ -51,9 +59,20 @@ func (r report) bytes() (bytes int) {
 	return bytes
 }
 
-// cell runs a script until a statement is rejected.
-func (r *run) cell(source string) (done report) {
-	before, spans, lastChange := r.state, syntax.Split(source), -1
+// statementsOf finds the statements of a SQL cell. A PySpark cell has none.
+func statementsOf(cell Cell) []diag.Span {
+	if cell.Language == PySpark {
+		return nil
+	}
+	return cell.Dialect.syntax().Split(cell.Source)
+}
+
+// cell runs a program, or a script until a statement is rejected.
+func (r *run) cell(cell Cell) (done report) {
+	if cell.Language == PySpark {
+		return r.program(cell.Source)
+	}
+	source, before, spans, lastChange := cell.Source, r.state, statementsOf(cell), -1
 	for i, span := range spans {
 		if mayChangeState(span.Text(source)) {
 			lastChange = i
@@ -63,7 +82,7 @@ func (r *run) cell(source string) (done report) {
 		spans = spans[:lastChange+1]
 	}
 	for i, span := range spans {
-		o := r.statement(Statement{Source: source, Span: span})
+		o := r.statement(Statement{Source: source, Span: span}, engine.Options{Dialect: cell.Dialect.syntax()})
 		if o.shown() {
 			done.outcomes = append(done.outcomes, o)
 		} else if o.verdict == Single && r.engine == Both && o.native.err != nil {
@@ -82,40 +101,48 @@ func (r *run) cell(source string) (done report) {
 		break
 	}
 	if lastChange >= 0 && r.engine == Both && r.ctx.Err() == nil {
-		r.remember(stateKey{before.id, source})
+		r.remember(stateKey{before.id, cell.key()})
 	}
 	done.changes = append(done.changes, changesBetween(before.catalog, r.state.catalog)...)
 	return done
 }
 
 // statement runs one statement on the chosen engines and moves the state on.
-func (r *run) statement(typed Statement) *outcome {
+func (r *run) statement(typed Statement, options engine.Options) *outcome {
+	j, err := r.plan(r.state.catalog, typed, options)
 	if r.state.alone != nil {
-		gap := diag.Unsupportedf(diag.Span{}, "%s, which an earlier statement left", r.state.obstacle)
-		return r.withoutNative(typed, gap)
+		err = diag.Unsupportedf(diag.Span{}, "%s, which an earlier statement left", r.state.obstacle)
 	}
-	j, err := r.plan(r.state.catalog, typed)
-	if err != nil {
+	switch {
+	case err != nil && options.Dialect == syntax.Spark: // there is nothing to translate
+		return byChoice(&outcome{native: &attempt{err: explain(r.ctx, err)}})
+	case err != nil:
 		return r.withoutNative(typed, explain(r.ctx, err))
+	case r.engine == DuckDB && j.Target != "" && options.Dialect == syntax.DuckDB:
+		return r.withoutNative(typed, nil)
 	}
-	j, canAddRanks := r.withRanks(j)
+	o := r.outcomeOf(j)
+	if j.Target != "" && o.verdict != Rejected {
+		r.commit(o, j)
+	}
+	return o
+}
 
-	var o *outcome
-	switch r.engine {
-	case Native:
-		o = byChoice(&outcome{native: r.runNative(j)})
-	case DuckDB:
-		if j.Target != "" {
-			return r.withoutNative(typed, nil)
-		}
+// outcomeOf runs a statement that the native engine has bound.
+func (r *run) outcomeOf(j job) (o *outcome) {
+	j, canAddRanks := r.withRanks(j)
+	switch {
+	case r.engine == Native, j.Target != "" && j.isSpark():
+		o = byChoice(&outcome{native: r.runNative(j), target: j.Target})
+	case r.engine == DuckDB:
 		o = byChoice(&outcome{reference: r.runReference(j)})
 	default:
 		if o = r.judge(j); o.verdict == Differ && !r.replaying {
 			r.addRepro(o, j)
 		}
 	}
-	if o.canAddRanks, o.rewritten = canAddRanks, j.rewritten; j.Target != "" && o.verdict != Rejected {
-		r.commit(o, j)
+	if o.canAddRanks, o.rewritten = canAddRanks, j.rewritten; j.isSpark() && j.Target == "" {
+		o.translation = &Translation{Spark: j.typed.Span.Text(j.typed.Source), DuckDB: j.Source, Lacks: j.lacks}
 	}
 	return o
 }
@@ -132,7 +159,7 @@ func (r *run) withRanks(j job) (job, bool) {
 	if err != nil || fuller == "" || !r.allRanks {
 		return j, fuller != ""
 	}
-	ranked, err := r.plan(j.catalog, PlainQuery(fuller))
+	ranked, err := r.plan(j.catalog, PlainQuery(fuller), j.options)
 	if err != nil {
 		return j, false
 	}
@@ -189,22 +216,26 @@ func (r *run) withoutNative(typed Statement, why *diag.Error) *outcome {
 
 // job is a statement that the native engine has bound.
 type job struct {
-	Statement
+	Statement // what the reference engine gets: typed, or its translation
+	typed     Statement
+	options   engine.Options
+	lacks     string // if not empty, what the reference engine cannot do as Spark does
 	catalog   engine.Catalog
 	statement *engine.Statement
 	prepared  time.Duration // how long binding took
-	rewritten bool          // Source is not the cell's text, so errors have no place in it
+	rewritten bool          // typed is not the cell's text, so errors have no place in it
 
 	// bind makes statement again for the moment that the reference engine calls now.
 	bind func(now time.Time) (*engine.Statement, error)
 }
 
-func (r *run) plan(catalog engine.Catalog, typed Statement) (job, error) {
-	j := job{Statement: typed, catalog: catalog}
+func (j job) isSpark() bool { return j.options.Dialect == syntax.Spark }
+
+func (r *run) plan(catalog engine.Catalog, typed Statement, options engine.Options) (job, error) {
+	j := job{Statement: typed, typed: typed, options: options, catalog: catalog}
 	j.bind = func(now time.Time) (*engine.Statement, error) {
-		return guarded(func() (*engine.Statement, error) {
-			return r.native.prepare(catalog, typed.Source, typed.Span, engine.Options{Now: now})
-		})
+		options.Now = now
+		return guarded(func() (*engine.Statement, error) { return r.native.prepare(catalog, typed.Source, typed.Span, options) })
 	}
 	start := time.Now()
 	statement, err := j.bind(time.Time{})
@@ -212,7 +243,11 @@ func (r *run) plan(catalog engine.Catalog, typed Statement) (job, error) {
 		return j, err
 	}
 	j.statement, j.prepared, j.Plain, j.Target = statement, time.Since(start), true, statement.Target()
-	j.Clock = readsClock(typed.Span.Text(typed.Source)) ||
+	sql, lacks := statement.Translation()
+	if j.lacks = lacks; j.isSpark() {
+		j.Source, j.Span = sql, diag.Span{End: len(sql)}
+	}
+	j.Clock = readsClock(sql) ||
 		slices.ContainsFunc(catalog.Entries(), func(entry engine.Entry) bool { return readsClock(entry.SQL) })
 	return j, nil
 }

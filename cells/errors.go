@@ -57,6 +57,11 @@ func broken(cause any) *diag.Error {
 	}
 }
 
+func isBroken(err error) bool {
+	e, ok := errors.AsType[*diag.Error](err)
+	return ok && e.Code == codePanic
+}
+
 // guarded calls into the native engine, and turns a panic into an error.
 func guarded[T any](call func() (T, error)) (value T, err error) {
 	defer func() {
@@ -82,11 +87,14 @@ func (r *run) judgeErrors(o *outcome, j job) {
 	switch {
 	case r.ctx.Err() != nil:
 		o.reject(Stopped(r.ctx))
+	case ours != nil && j.isSpark(): // the translation leaves Spark's errors to the native engine
+		o.reference = nil
+		o.reject(ours)
 	case ours != nil && theirs != nil:
 		o.reject(leading(ours, theirs))
 	case ours != nil:
 		o.verdict, o.summary, o.native.err = Single, "Only DuckDB ran this", asOurGap(ours, j.Source)
-	case theirs.Kind != diag.Invalid || theirs.Code == CodeFileAccess || j.statement.Volatile() != "":
+	case theirs.Kind != diag.Invalid || j.isSpark() || theirs.Code == CodeFileAccess || j.statement.Volatile() != "":
 		o.verdict, o.summary = Single, "Only the native engine ran this"
 	case slices.ContainsFunc(duckDefects, func(defect *regexp.Regexp) bool { return defect.MatchString(theirs.Message) }):
 		o.verdict, o.summary = Single, "Only the native engine ran this"

@@ -51,28 +51,21 @@ type Relation struct {
 	Sampled bool   `json:"sampled,omitempty"`
 }
 
-func (r *run) inspect(request Request) Response {
+func (r *run) inspect(request Request) (Response, error) {
 	inspect := r.inspectText
 	if request.Inspect == InspectTables {
 		inspect = r.inspectTables
 	}
 	inspection, err := inspect(request)
-	if err != nil {
-		failure := explain(r.ctx, err)
-		return Failure(request.Engine, failure.Kind, failure.Error())
-	}
-	return Response{Inspection: &inspection}
+	return Response{Inspection: &inspection}, err
 }
 
 func (r *run) inspectText(request Request) (found Inspection, err error) {
-	if err := r.loadTables(request.Tables); err != nil {
-		return found, err
-	}
 	catalog, followed := r.sketchAbove(request.Above)
 	named, suspects := catalog, 0 // named keeps what the cell drops, since its earlier statements can use that
-	for _, span := range syntax.Split(request.Source) {
+	for _, span := range statementsOf(request.Cell()) {
 		typed := Statement{Source: request.Source, Span: span}
-		after, err := r.dryRun(catalog, typed)
+		after, err := r.dryRun(catalog, typed, request.Dialect)
 		if err == nil {
 			if catalog = after; creates(span.Text(typed.Source)) {
 				named = catalog
@@ -83,7 +76,7 @@ func (r *run) inspectText(request Request) (found Inspection, err error) {
 			return found, r.ctx.Err()
 		}
 		if fault := explain(r.ctx, err); followed && fault.Kind == diag.Invalid && fault.Span != (diag.Span{}) && suspects < maxSuspects {
-			if suspects++; r.referenceRefuses(catalog, typed) {
+			if suspects++; request.Dialect == SparkDialect || r.referenceRefuses(catalog, typed) {
 				found.Mistakes = append(found.Mistakes, Mistake{*placeError(fault, typed.Source), span, unfinished(fault, span.Text(typed.Source))})
 			}
 		}
@@ -99,16 +92,17 @@ func (r *run) inspectText(request Request) (found Inspection, err error) {
 // from there. It is not followed if it may lack something that they make.
 func (r *run) sketchAbove(above []Cell) (catalog engine.Catalog, followed bool) {
 	for ; len(above) > 0; above = above[1:] {
-		if known, ok := r.states.get(stateKey{r.state.id, above[0].Source}); ok {
+		if known, ok := r.states.get(stateKey{r.state.id, above[0].key()}); ok {
 			r.state = known
-		} else if len(changingStatements(above[0].Source)) > 0 {
+		} else if len(changingStatements(above[0])) > 0 || above[0].Language == PySpark {
 			break
 		}
 	}
 	catalog, followed = r.state.catalog, r.state.alone == nil
 	for _, cell := range above {
-		for _, typed := range changingStatements(cell.Source) {
-			if after, err := r.dryRun(catalog, typed); err == nil {
+		followed = followed && !needsPython(Request{Above: []Cell{cell}})
+		for _, typed := range changingStatements(cell) {
+			if after, err := r.dryRun(catalog, typed, cell.Dialect); err == nil {
 				catalog = after
 			} else {
 				followed = false
@@ -118,21 +112,21 @@ func (r *run) sketchAbove(above []Cell) (catalog engine.Catalog, followed bool) 
 	return catalog, followed
 }
 
-func changingStatements(source string) (statements []Statement) {
-	for _, span := range syntax.Split(source) {
-		if mayChangeState(span.Text(source)) {
-			statements = append(statements, Statement{Source: source, Span: span})
+func changingStatements(cell Cell) (statements []Statement) {
+	for _, span := range statementsOf(cell) {
+		if mayChangeState(span.Text(cell.Source)) {
+			statements = append(statements, Statement{Source: cell.Source, Span: span})
 		}
 	}
 	return statements
 }
 
-func (r *run) dryRun(catalog engine.Catalog, typed Statement) (engine.Catalog, error) {
+func (r *run) dryRun(catalog engine.Catalog, typed Statement, dialect Dialect) (engine.Catalog, error) {
 	if err := r.ctx.Err(); err != nil {
 		return catalog, err
 	}
 	return guarded(func() (engine.Catalog, error) {
-		statement, err := engine.Prepare(catalog, typed.Source, typed.Span, engine.Options{})
+		statement, err := engine.Prepare(catalog, typed.Source, typed.Span, engine.Options{Dialect: dialect.syntax()})
 		if err != nil {
 			return catalog, err
 		}
@@ -166,7 +160,7 @@ func unfinished(fault *diag.Error, sql string) bool {
 }
 
 func (r *run) inspectTables(request Request) (found Inspection, err error) {
-	if err := r.restore(request); err != nil {
+	if err := r.replay(request); err != nil {
 		return found, err
 	}
 	ctx, cancel := context.WithTimeout(r.ctx, viewTime)

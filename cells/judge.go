@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/windownotebook/window-notebook/cells/compare"
+	"github.com/windownotebook/window-notebook/cells/pyspark"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/phrase"
@@ -18,7 +19,9 @@ type outcome struct {
 	native, reference *attempt // nil if that engine was not asked
 	target            string   // what the statement changed; empty for a query
 	canAddRanks       bool
-	rewritten         bool // what ran is not the cell's own text
+	rewritten         bool           // rankings were added to the text that ran
+	origin            *pyspark.Query // if it is an action of a PySpark cell
+	translation       *Translation
 
 	verdict Verdict
 	summary string

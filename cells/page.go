@@ -19,7 +19,7 @@ const (
 )
 
 func (r report) response(ctx context.Context, request Request, referenceName string) Response {
-	response := Response{Results: make([]Result, len(r.outcomes)), Changes: r.changes}
+	response := Response{Stdout: r.stdout, Results: make([]Result, len(r.outcomes)), Changes: r.changes}
 	for i, o := range r.outcomes {
 		own := request
 		if request.Page.Result != i {
@@ -96,6 +96,9 @@ func (o *outcome) result(page Page, source, referenceName string) Result {
 	result := Result{
 		Verdict: o.verdict, Summary: o.summary, Error: placeError(o.lead, source), Warnings: []Warning{}, Repro: o.repro,
 		LineCount: o.lineCount(), LinedUp: o.diff != nil && o.diff.Moved(), CanAddRanks: o.canAddRanks,
+	}
+	if result.Translation = o.translation; o.origin != nil {
+		result.Action = new(placeOf(o.origin.At, source))
 	}
 	lo, hi, longest := 0, result.LineCount, wholeValues
 	if !page.All {
@@ -219,7 +222,7 @@ func placeError(err *diag.Error, source string) *Error {
 	if err == nil {
 		return nil
 	}
-	return &Error{Kind: err.Kind, Code: err.Code, Message: err.Message, Hint: err.Hint, Place: placeOf(err.Span, source)}
+	return &Error{Kind: err.Kind, Class: err.Class, Code: err.Code, Message: err.Message, Hint: err.Hint, Place: placeOf(err.Span, source)}
 }
 
 func placeOf(span diag.Span, source string) (place Place) {

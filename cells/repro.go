@@ -32,7 +32,7 @@ func (r *run) addRepro(o *outcome, j job) {
 			continue
 		}
 		kept := shrink(ctx, entry.Table.Len(), func(rows []int32) bool {
-			smaller, err := trial.plan(catalog.WithRows(entry.Name, entry.Table.Take(rows)), j.Statement)
+			smaller, err := trial.plan(catalog.WithRows(entry.Name, entry.Table.Take(rows)), j.typed, j.options)
 			if err != nil {
 				return false
 			}

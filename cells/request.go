@@ -6,13 +6,33 @@ import (
 
 	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/engine"
+	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
 // Language is what a cell is written in.
 type Language string
 
-// SQL is DuckDB's dialect of SQL.
-const SQL Language = "sql"
+// The languages.
+const (
+	SQL     Language = "sql"
+	PySpark Language = "pyspark"
+)
+
+// Dialect is whose SQL a SQL cell is written in.
+type Dialect string
+
+// The dialects.
+const (
+	DuckDBDialect Dialect = "duckdb"
+	SparkDialect  Dialect = "spark"
+)
+
+func (d Dialect) syntax() syntax.Dialect {
+	if d == SparkDialect {
+		return syntax.Spark
+	}
+	return syntax.DuckDB
+}
 
 // Engine says which engines run a cell.
 type Engine string
@@ -35,6 +55,8 @@ type Request struct {
 	Tables   []Table  `json:"tables,omitempty"`
 	Above    []Cell   `json:"above,omitempty"`    // the cells above this one, top first
 	Language Language `json:"language,omitempty"` // empty means SQL
+	Dialect  Dialect  `json:"dialect,omitempty"`  // of SQL; empty means DuckDB's
+	Script   bool     `json:"script,omitempty"`   // PySpark runs as python runs a file: spark is not defined beforehand, and a last expression is not shown
 	Source   string   `json:"source"`
 	Engine   Engine   `json:"engine,omitempty"`    // empty means Both
 	AllRanks bool     `json:"all_ranks,omitempty"` // add the ranking functions that a query lacks
@@ -76,8 +98,17 @@ type Table struct {
 // Cell is the text of a cell.
 type Cell struct {
 	Language Language `json:"language,omitempty"`
+	Dialect  Dialect  `json:"dialect,omitempty"`
 	Source   string   `json:"source"`
 }
+
+// key identifies the cell among others.
+func (c Cell) key() string {
+	return fmt.Sprintln(c.Language == PySpark, c.Dialect.syntax(), len(c.Source)) + c.Source
+}
+
+// Cell is the cell that is to run.
+func (r Request) Cell() Cell { return Cell{r.Language, r.Dialect, r.Source} }
 
 // Page says which rows come back as text. The zero value is the first page of every result.
 type Page struct {
@@ -91,9 +122,12 @@ type Page struct {
 
 // Validate reports whether the request is well formed. It does not look at the code.
 func (r Request) Validate() error {
-	for _, cell := range append([]Cell{{Language: r.Language}}, r.Above...) {
-		if cell.Language != "" && cell.Language != SQL {
-			return fmt.Errorf("the language is %q, but it must be %q", cell.Language, SQL)
+	for _, cell := range append([]Cell{r.Cell()}, r.Above...) {
+		if cell.Language != "" && cell.Language != SQL && cell.Language != PySpark {
+			return fmt.Errorf("the language is %q, but it must be %q or %q", cell.Language, SQL, PySpark)
+		}
+		if cell.Dialect != "" && cell.Dialect != DuckDBDialect && cell.Dialect != SparkDialect {
+			return fmt.Errorf("the dialect is %q, but it must be %q or %q", cell.Dialect, DuckDBDialect, SparkDialect)
 		}
 	}
 	switch {

@@ -40,6 +40,9 @@ type Result struct {
 	Notes    []Note    `json:"notes,omitempty"`
 	Repro    string    `json:"repro,omitempty"` // for Differ, a self-contained script that shows it
 
+	Translation *Translation `json:"translation,omitempty"` // of a PySpark action, or a query in Spark's dialect
+	Action      *Place       `json:"action,omitempty"`      // the call, such as show, that a PySpark result comes from
+
 	Offset       int    `json:"offset"`                  // the page's first line, from 0
 	LineCount    int    `json:"line_count"`              // the lines on all pages
 	Lines        []Line `json:"lines,omitempty"`         // the page
@@ -57,6 +60,13 @@ type Result struct {
 	Explanation *Explanation `json:"explanation,omitempty"`
 	Edit        *Edit        `json:"edit,omitempty"`
 	Unanswered  *Error       `json:"unanswered,omitempty"`
+}
+
+// Translation is a query in both dialects.
+type Translation struct {
+	Spark  string `json:"spark"`           // what the native engine ran
+	DuckDB string `json:"duckdb"`          // what DuckDB ran
+	Lacks  string `json:"lacks,omitempty"` // if not empty, what DuckDB has nothing for, so that it ran nothing
 }
 
 // Explanation says why a value is what it is.
@@ -137,7 +147,8 @@ type Place struct {
 // Error is why an engine gave no result.
 type Error struct {
 	Kind    diag.Kind `json:"kind"`
-	Code    string    `json:"code,omitempty"`
+	Class   string    `json:"class,omitempty"` // of the Python exception
+	Code    string    `json:"code,omitempty"`  // in Spark, its error condition
 	Message string    `json:"message"`
 	Hint    string    `json:"hint,omitempty"`
 	Place

@@ -7,6 +7,8 @@ package cells
 import (
 	"context"
 	"hash/maphash"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -26,9 +28,9 @@ type Runner struct {
 }
 
 type reportKey struct {
-	stateKey
-	engine   Engine
-	allRanks bool
+	stateKey         // the tables, and the text of every cell down to this one
+	engine           Engine
+	allRanks, script bool
 }
 
 // NewRunner returns a runner that checks against reference.
@@ -56,22 +58,42 @@ func (r *Runner) Run(ctx context.Context, request Request) Response {
 	session := r.reference.Open()
 	defer session.Close()
 
-	run := &run{Runner: r, ctx: ctx, session: session}
-	if request.Inspect != "" {
-		return run.inspect(request)
-	}
-	if err := run.restore(request); err != nil {
+	run := &run{Runner: r, ctx: ctx, session: session, script: request.Script}
+	defer func() {
+		if run.python != nil {
+			run.python.Close()
+		}
+	}()
+	response, err := run.respond(request)
+	if err != nil {
 		failure := explain(ctx, err)
 		return Failure(request.Engine, failure.Kind, failure.Error())
 	}
-	key := reportKey{stateKey{run.state.id, request.Source}, request.Engine, request.AllRanks}
+	return response
+}
+
+func (r *run) respond(request Request) (Response, error) {
+	if err := r.loadTables(request.Tables); err != nil {
+		return Response{}, err
+	}
+	if request.Inspect != "" {
+		return r.inspect(request)
+	}
+	var text strings.Builder
+	for _, cell := range append(slices.Clip(request.Above), request.Cell()) {
+		text.WriteString(cell.key())
+	}
+	key := reportKey{stateKey{r.state.id, text.String()}, request.Engine, request.AllRanks, request.Script}
 	found, kept := r.reports.get(key)
 	if !kept || !request.Page.Turn {
 		r.reports.makeRoom(key)
-		run.engine, run.allRanks = request.Engine, request.AllRanks
-		if found = run.cell(request.Source); !request.Page.All && !found.cutShort() {
-			r.reports.put(key, found, found.bytes()+run.state.bytes()+len(request.Source))
+		if err := r.replay(request); err != nil {
+			return Response{}, err
+		}
+		r.engine, r.allRanks = request.Engine, request.AllRanks
+		if found = r.cell(request.Cell()); !request.Page.All && !found.cutShort() {
+			r.reports.put(key, found, found.bytes()+r.state.bytes()+text.Len())
 		}
 	}
-	return run.withRemarks(found.response(ctx, request, r.reference.Name()))
+	return r.withRemarks(found.response(r.ctx, request, r.reference.Name())), nil
 }

@@ -49,18 +49,19 @@ func (s state) bytes() (bytes int) {
 	return bytes
 }
 
-// restore brings the run to the state that the request's cell starts from. The cells
+// replay brings the run from its tables to the state that the request's cell starts from. The cells
 // above always run on both engines, so that the choice of engine cannot change the tables.
-func (r *run) restore(request Request) error {
-	if err := r.loadTables(request.Tables); err != nil {
-		return err
-	}
+func (r *run) replay(request Request) error {
 	r.engine, r.replaying = Both, true
 	defer func() { r.replaying = false }()
+	withPython := needsPython(request)
 	for _, cell := range request.Above {
-		if known, ok := r.states.get(stateKey{r.state.id, cell.Source}); ok {
+		if cell.Language == PySpark && !withPython {
+			continue
+		}
+		if known, ok := r.states.get(stateKey{r.state.id, cell.key()}); ok {
 			r.state, r.caughtUp = known, false
-		} else if r.cell(cell.Source); r.ctx.Err() != nil {
+		} else if r.cell(cell); r.ctx.Err() != nil {
 			return r.ctx.Err()
 		}
 	}

@@ -162,7 +162,8 @@ func (p *Pool) fingerprint(request cells.Request) uint64 {
 	for _, cell := range request.Above {
 		maphash.WriteComparable(&hash, cell)
 	}
-	maphash.WriteComparable(&hash, [2]string{request.Source, string(request.Engine)})
+	maphash.WriteComparable(&hash, request.Cell())
+	maphash.WriteComparable(&hash, request.Engine)
 	maphash.WriteComparable(&hash, request.AllRanks)
 	return hash.Sum64()
 }

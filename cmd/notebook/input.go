@@ -21,11 +21,14 @@ const maxScriptBytes = 64 * humanize.MByte
 
 // readNotebook reads the file that run was given. A script is a notebook of one cell.
 func readNotebook(file string) (*lessons.Lesson, error) {
+	language := cells.SQL
 	switch strings.ToLower(filepath.Ext(file)) {
+	case ".py":
+		language = cells.PySpark
 	case ".md":
 		return readMarkdown(file)
-	case ".py", ".csv":
-		return nil, fmt.Errorf("cannot run %s: run takes a .sql script or a .md notebook, and data comes in by --table NAME=FILE", file)
+	case ".csv":
+		return nil, fmt.Errorf("cannot run %s: run takes a .sql script, a .py program or a .md notebook, and data comes in by --table NAME=FILE", file)
 	}
 	source, name := os.Stdin, "<stdin>"
 	if file != "-" {
@@ -40,7 +43,7 @@ func readNotebook(file string) (*lessons.Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	cell := &lessons.Cell{Language: cells.SQL, Source: text, Line: 1}
+	cell := &lessons.Cell{Language: language, Source: text, Line: 1}
 	return &lessons.Lesson{File: name, Blocks: []lessons.Block{{Cell: cell}}}, nil
 }
 

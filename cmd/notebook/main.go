@@ -26,7 +26,7 @@ Examples:
 
 type commandLine struct {
 	Serve   serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`
-	Run     runCommand       `cmd:"" help:"Run a SQL script or a Markdown notebook, and compare the engines."`
+	Run     runCommand       `cmd:"" help:"Run a SQL script, a PySpark program or a Markdown notebook, and compare the engines."`
 	Check   checkCommand     `cmd:"" help:"Run every cell of a course on both engines, and test the numbers that it quotes."`
 	Worker  workerCommand    `cmd:"" hidden:""`
 	Version kong.VersionFlag `help:"Print the version."`

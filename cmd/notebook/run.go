@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +17,13 @@ import (
 )
 
 type runCommand struct {
-	File    string            `arg:"" help:"A .sql script, a .md notebook, or - for SQL on standard input."`
+	File    string            `arg:"" help:"A .sql script, a .py program in PySpark, a .md notebook, or - for SQL on standard input."`
 	Tables  []string          `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
 	Dates   *load.DateOrder   `enum:"dmy,mdy" placeholder:"dmy|mdy" help:"Whether 01/02/2024 in a table has the day or the month first."`
 	Decimal *load.DecimalMark `enum:"point,comma" placeholder:"point|comma" help:"Which mark starts the fraction in a table's 1.234 or 1,234."`
 	Text    []string          `sep:"none" placeholder:"COLUMN" help:"Keep a table's column as text. Repeat it for more columns."`
 	Engine  cells.Engine      `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
+	Dialect cells.Dialect     `default:"duckdb" enum:"duckdb,spark" help:"Whose SQL it is: duckdb or spark."`
 	Format  report.Format     `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
 	Explain *valueAt          `placeholder:"ROW:COLUMN" help:"Say why a window value of the last result is what it is. Rows count from 1; columns go by name."`
 	Limits  limits            `embed:"" set:"timeout=2m" set:"memory=4GB"`
@@ -50,6 +52,7 @@ Examples:
   notebook run query.sql --table sales=sales.csv
   notebook run query.sql --table sales=sales.csv --format csv > result.csv
   notebook run query.sql --table sales=sales.csv --explain 4:total
+  notebook run job.py
   echo 'SELECT 1 / 3' | notebook run - --engine duckdb --format json`
 }
 
@@ -75,7 +78,14 @@ func (c *runCommand) Run() error {
 		for i := range request.Tables {
 			request.Tables[i].Options = c.tableOptions()
 		}
-		request.Engine, request.Page.All = c.Engine, true
+		// What a program shows is in what it prints, so only JSON needs its rows.
+		request.Engine, request.Page.All = c.Engine, cell.Language != cells.PySpark || c.Format == report.JSON
+		if request.Script = strings.EqualFold(filepath.Ext(c.File), ".py"); c.Dialect == cells.SparkDialect {
+			request.Dialect = c.Dialect
+			for above := range request.Above {
+				request.Above[above].Dialect = c.Dialect
+			}
+		}
 		if c.Explain != nil && i == len(notebook.Cells())-1 {
 			request.Ask = (*cells.Ask)(c.Explain)
 		}
@@ -83,7 +93,7 @@ func (c *runCommand) Run() error {
 		if err != nil {
 			return err
 		}
-		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source}, response)
+		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source, IsProgram: cell.Language == cells.PySpark}, response)
 		if request.Ask != nil && len(response.Results) == 0 {
 			return errors.New("--explain needs a query, and there is none")
 		}

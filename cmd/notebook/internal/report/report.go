@@ -3,6 +3,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -29,6 +30,8 @@ type Source struct {
 	File string
 	Line int // of the first line of Text
 	Text string
+	// IsProgram is set for PySpark, whose standard output is what the program prints and nothing else.
+	IsProgram bool
 }
 
 // Printer prints responses. Errors and warnings go to standard error, and under CSV so do verdicts.
@@ -50,6 +53,10 @@ func NewPrinter(format Format, stdout, stderr io.Writer) *Printer {
 func (p *Printer) Print(source Source, response cells.Response) {
 	if p.format == JSON {
 		p.collect(source, response)
+		return
+	}
+	if source.IsProgram {
+		p.printProgram(source, response)
 		return
 	}
 	if len(response.Changes) == 0 && len(response.Results) == 0 {
@@ -115,7 +122,7 @@ func outputs(result cells.Result) []*cells.Output {
 func (p *Printer) printResult(source Source, result cells.Result) {
 	defer p.printWarnings(source, result) // last, and after an error too, which one may explain
 	if result.Error != nil {
-		p.complain(source, result.Error.Place, "error", result.Error.Message, result.Error.Hint)
+		p.complain(source, result.Error.Place, cmp.Or(result.Error.Class, "error"), result.Error.Message, result.Error.Hint)
 		return
 	}
 	// One table stands for both engines, unless they disagree and there is room to show both.
