@@ -210,7 +210,7 @@ func round(in *Interp, a []Value) Value {
 	f, isFloat := a[0].(float64)
 	switch {
 	case isReal:
-		return r.Round(digits)
+		return r.Round(in, digits)
 	case isFloat && (digits > 400 || math.IsInf(f, 0) || math.IsNaN(f)):
 		return f
 	case isFloat && digits >= 0:

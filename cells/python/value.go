@@ -119,7 +119,7 @@ type Real interface {
 	// Whole gives an int by "trunc", "floor", "ceil" or "round".
 	Whole(how string) Value
 	// Round gives round(x, digits).
-	Round(digits int) Value
+	Round(in *Interp, digits int) Value
 }
 
 // TupleLike is a subclass of tuple: where it does not say otherwise, it
