@@ -103,6 +103,9 @@ func (o *outcome) sourceOf(part diag.Span) diag.Span {
 // isAsTyped reports whether what ran is the cell's own text, so that edits to the one are edits to the other.
 func (o *outcome) isAsTyped() bool { return o.origin == nil && !o.rewritten }
 
+// OnePartition is the code of the warning that Spark moves all rows to one machine. It is advice on speed: no value is wrong.
+const OnePartition = "one-partition"
+
 // waysOut says how each trap is mended in PySpark, where a rewrite of the SQL is of no use.
 var waysOut = map[string]string{
 	"tie-order":        "Add columns to `orderBy` until no two rows tie.",

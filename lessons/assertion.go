@@ -14,7 +14,7 @@ type Assertion struct {
 	Claim  Claim
 	Column string   // for ColumnIs and ValueIs
 	Number int      // the row, from 1, for ValueIs; the count for RowsAre
-	Values []string // the values, with NULL as "NULL"; for ErrorSays, the words
+	Values []string // the values, with NULL as "NULL"; for ErrorSays and Printed, the words
 }
 
 // Claim is the form of an assertion.
@@ -26,17 +26,23 @@ const (
 	ValueIs                // total[4] = 600
 	RowsAre                // 6 rows
 	ErrorSays              // error: some words of the message
+	Printed                // printed: some words of what a program prints
 )
 
 var (
-	valuesPattern = regexp.MustCompile(`^([^=\[]*[^=\[\s])\s*(?:\[([1-9]\d{0,8})\])?\s*=\s*(.+)$`)
-	rowsPattern   = regexp.MustCompile(`^(\d{1,9}) rows?$`)
-	errorPattern  = regexp.MustCompile(`^error:\s*(.+)$`)
+	valuesPattern  = regexp.MustCompile(`^([^=\[]*[^=\[\s])\s*(?:\[([1-9]\d{0,8})\])?\s*=\s*(.+)$`)
+	rowsPattern    = regexp.MustCompile(`^(\d{1,9}) rows?$`)
+	printedPattern = regexp.MustCompile(`^printed:\s*(.+)$`)
+	formPattern    = regexp.MustCompile(`^([ \t]*(sql|python))(?:\s*$|\s*\n|\s+[^=\[\s])`) // and not a column of that name
+	errorPattern   = regexp.MustCompile(`^error:\s*(.+)$`)
 )
 
 func parseAssertion(written string) (Assertion, error) {
 	if match := errorPattern.FindStringSubmatch(written); match != nil {
 		return Assertion{Claim: ErrorSays, Values: match[1:]}, nil
+	}
+	if match := printedPattern.FindStringSubmatch(written); match != nil {
+		return Assertion{Claim: Printed, Values: match[1:]}, nil
 	}
 	if match := rowsPattern.FindStringSubmatch(written); match != nil {
 		count, err := strconv.Atoi(match[1])
@@ -44,7 +50,7 @@ func parseAssertion(written string) (Assertion, error) {
 	}
 	match := valuesPattern.FindStringSubmatch(written)
 	if match == nil {
-		return Assertion{}, errors.New(`write "column = 1, 2, 3", "column[2] = 2", "3 rows" or "error: words"`)
+		return Assertion{}, errors.New(`write "column = 1, 2, 3", "column[2] = 2", "3 rows", "error: words" or "printed: words"`)
 	}
 	reader := csv.NewReader(strings.NewReader(match[3]))
 	reader.TrimLeadingSpace = true

@@ -65,11 +65,31 @@ type Cell struct {
 	ID         string // unique in its lesson and fit for a URL; learners' edits are kept under it
 	Unnamed    bool   // the source gave no id, so ID is made from the cell's position
 	Language   cells.Language
+	Dialect    cells.Dialect // of SQL; empty means DuckDB's
 	Source     string
 	Line       int // of the first line of Source, in the lesson's file
 	Expect     Outcome
 	Warnings   []string // the codes of the warnings that the cell is meant to raise
 	Assertions []Assertion
+
+	PySpark *Cell // the PySpark form of a SQL cell, under the same id, or nil
+	Differs bool  // a PySpark form that is meant to give other rows than the SQL
+}
+
+// Form is the cell as it is written in a language. A cell of one form is that form in every language.
+func (c *Cell) Form(language cells.Language) *Cell {
+	if language == cells.PySpark && c.PySpark != nil {
+		return c.PySpark
+	}
+	return c
+}
+
+// Forms lists the cell, and then its PySpark form if it has one.
+func (c *Cell) Forms() []*Cell {
+	if c.PySpark == nil {
+		return []*Cell{c}
+	}
+	return []*Cell{c, c.PySpark}
 }
 
 // Outcome is how a cell is meant to end.
@@ -77,9 +97,10 @@ type Outcome string
 
 // The outcomes that a cell can declare.
 const (
-	Agrees Outcome = ""      // both engines give the same result
-	Ties   Outcome = "ties"  // tie order decides some value, so the engines may part ways
-	Fails  Outcome = "error" // both engines refuse it
+	Agrees Outcome = ""       // both engines give the same result
+	Ties   Outcome = "ties"   // tie order decides some value, so the engines may part ways
+	Fails  Outcome = "error"  // both engines refuse it
+	Single Outcome = "single" // DuckDB cannot run it, as with a Python UDF
 )
 
 // Lessons lists every lesson in reading order.
@@ -112,7 +133,7 @@ func (l *Lesson) Tables() []*Table {
 	return all
 }
 
-// Cells lists the lesson's cells in reading order.
+// Cells lists the lesson's cells in reading order. One that has two forms is listed once, as SQL.
 func (l *Lesson) Cells() []*Cell {
 	var all []*Cell
 	for _, block := range l.Blocks {

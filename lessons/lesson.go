@@ -33,11 +33,12 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 
 type lessonParser struct {
 	*document
-	fsys     fs.FS
-	lesson   Lesson
-	prose    strings.Builder // since the last table or cell
-	lastCell *Cell
-	ids      map[string]bool
+	fsys      fs.FS
+	lesson    Lesson
+	prose     strings.Builder // since the last table or cell
+	lastCell  *Cell
+	lastFence ast.Node // of lastCell
+	ids       map[string]bool
 }
 
 // add takes one top-level node. What has no special meaning is prose.
@@ -71,62 +72,6 @@ func (p *lessonParser) endProse() {
 func (p *lessonParser) addBlock(block Block) {
 	p.endProse()
 	p.lesson.Blocks = append(p.lesson.Blocks, block)
-}
-
-// cellSettings gives the words after a fence's language, and whether the fence is a cell.
-func (p *lessonParser) cellSettings(fence *ast.FencedCodeBlock) ([]string, bool) {
-	if !strings.EqualFold(string(fence.Language(p.source)), string(cells.SQL)) {
-		return nil, false
-	}
-	settings := strings.Fields(string(fence.Info.Value(p.source)))[1:]
-	return settings, strings.Join(settings, " ") != "static"
-}
-
-// refuseNestedCells keeps a cell in a list or a quotation from silently never running.
-func (p *lessonParser) refuseNestedCells(node ast.Node) {
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		if fence, ok := child.(*ast.FencedCodeBlock); ok {
-			if _, isCell := p.cellSettings(fence); isCell {
-				p.faultf(p.line(fence), "A cell cannot stand in a list or a quotation. Move it out, or write ```sql static to only show it.")
-			}
-		}
-		p.refuseNestedCells(child)
-	}
-}
-
-func (p *lessonParser) addCell(fence *ast.FencedCodeBlock) bool {
-	settings, isCell := p.cellSettings(fence)
-	if !isCell {
-		return false
-	}
-	line := p.line(fence)
-	cell := &Cell{
-		ID:       fmt.Sprintf("cell-%d", len(p.ids)+1),
-		Unnamed:  true,
-		Language: cells.SQL,
-		Source:   strings.TrimRight(string(fence.Lines().Value(p.source)), "\n"),
-		Line:     line + 1,
-	}
-	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		switch {
-		case key == "id" && idPattern.MatchString(value):
-			cell.ID, cell.Unnamed = value, false
-		case key == "expect" && (Outcome(value) == Ties || Outcome(value) == Fails):
-			cell.Expect = Outcome(value)
-		case key == "warns" && value != "":
-			cell.Warnings = strings.Split(value, ",")
-		default:
-			p.faultf(line, "%q is not a setting. A cell takes id=NAME (letters, digits, - and _), expect=ties, expect=error and warns=CODE,CODE.", setting)
-		}
-	}
-	if p.ids[cell.ID] {
-		p.faultf(line, "Two cells have the id %s.", cell.ID)
-	}
-	p.ids[cell.ID] = true
-	p.lastCell = cell
-	p.addBlock(Block{Cell: cell})
-	return true
 }
 
 // addTable takes a paragraph that is nothing but a link to a local CSV file.
@@ -192,7 +137,16 @@ func (p *lessonParser) addComment(block *ast.HTMLBlock) bool {
 	return true
 }
 
+// addAssertions gives each claim to the forms of the last cell that it speaks of.
 func (p *lessonParser) addAssertions(body string, firstLine int) {
+	forms := p.lastCell.Forms()
+	if match := formPattern.FindStringSubmatch(body); match != nil {
+		body = body[len(match[1]):]
+		forms = slices.DeleteFunc(forms, func(form *Cell) bool { return form.Language != fenceLanguages[match[2]] })
+		if len(forms) == 0 {
+			p.faultf(firstLine, "The cell above has no %s form.", match[2])
+		}
+	}
 	for i, written := range strings.Split(body, "\n") {
 		if written = strings.TrimSpace(written); written == "" {
 			continue
@@ -203,6 +157,10 @@ func (p *lessonParser) addAssertions(body string, firstLine int) {
 			continue
 		}
 		assertion.Line = firstLine + i
-		p.lastCell.Assertions = append(p.lastCell.Assertions, assertion)
+		for _, form := range forms {
+			if assertion.Claim != Printed || form.Language == cells.PySpark || len(forms) == 1 {
+				form.Assertions = append(form.Assertions, assertion)
+			}
+		}
 	}
 }

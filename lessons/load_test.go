@@ -90,6 +90,21 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestCellsAboveAreInTheSameLanguage(t *testing.T) {
+	lesson, err := LoadLesson(courseOf("~~~sql id=a\nA\n~~~\n\n~~~python\na\n~~~\n~~~python id=b\nb\n~~~\n"+
+		"~~~sql id=c dialect=spark\nC\n~~~\n~~~python static\nshown\n~~~\n~~~sql id=d\nD\n~~~\n~~~python\nd\n~~~"), "one.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, c := cells.Cell{Language: cells.PySpark, Source: "b"}, cells.Cell{Language: cells.SQL, Dialect: cells.SparkDialect, Source: "C"}
+	for language, first := range map[cells.Language]string{cells.SQL: "A", cells.PySpark: "a"} {
+		want := []cells.Cell{{Language: language, Source: first}, b, c}
+		if got := lesson.Request(lesson.Cell("d").Form(language)).Above; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v", language, got)
+		}
+	}
+}
+
 func TestFaultsHaveFileAndLine(t *testing.T) {
 	for _, test := range []struct{ file, text, want string }{
 		{"one.md", "\n~~~sql id=a\n~~~\n~~~sql id=a\n~~~", "one.md:4: Two cells have the id a."},

@@ -2,15 +2,16 @@ package lessons
 
 import "github.com/windownotebook/window-notebook/cells"
 
-// Request is the run of one cell as written: with the lesson's tables, after the cells above it.
+// Request is the run of one form of a cell as written: with the lesson's tables, after the cells above it in the same language.
 // Above has an entry for every earlier cell, in order, so a caller can put edited text in its place.
-func (l *Lesson) Request(cell *Cell) cells.Request {
-	request := cells.Request{Tables: Inputs(l.Tables()), Language: cell.Language, Source: cell.Source}
-	for _, above := range l.Cells() {
-		if above == cell {
+func (l *Lesson) Request(form *Cell) cells.Request {
+	request := cells.Request{Tables: Inputs(l.Tables()), Language: form.Language, Dialect: form.Dialect, Source: form.Source}
+	for _, cell := range l.Cells() {
+		above := cell.Form(form.Language)
+		if above == form {
 			break
 		}
-		request.Above = append(request.Above, cells.Cell{Language: above.Language, Source: above.Source})
+		request.Above = append(request.Above, cells.Cell{Language: above.Language, Dialect: above.Dialect, Source: above.Source})
 	}
 	return request
 }

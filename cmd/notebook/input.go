@@ -53,7 +53,7 @@ func readMarkdown(file string) (*lessons.Lesson, error) {
 		return nil, err
 	}
 	if len(notebook.Cells()) == 0 {
-		return nil, fmt.Errorf("%s has no cell to run: a cell is a fenced block that starts with ```sql", file)
+		return nil, fmt.Errorf("%s has no cell to run: a cell is a fenced block that starts with ```sql or ```python", file)
 	}
 	notebook.File = file
 	return notebook, nil

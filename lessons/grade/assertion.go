@@ -3,7 +3,9 @@ package grade
 import (
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
@@ -12,7 +14,14 @@ import (
 
 // test says why an assertion is false of a result. It reads the native rows, whose order is the page's;
 // the verdict has already tied DuckDB's to them.
-func test(assertion lessons.Assertion, result cells.Result) error {
+func test(assertion lessons.Assertion, response cells.Response) error {
+	if assertion.Claim == lessons.Printed {
+		if !strings.Contains(response.Stdout, assertion.Values[0]) {
+			return fmt.Errorf("the cell does not print %q", assertion.Values[0])
+		}
+		return nil
+	}
+	result := lastResult(response)
 	if assertion.Claim == lessons.ErrorSays {
 		return testError(assertion.Values[0], result.Error)
 	}
@@ -37,17 +46,53 @@ func test(assertion lessons.Assertion, result cells.Result) error {
 		}
 		got, subject = got[row-1:row], fmt.Sprintf("%s[%d]", subject, row)
 	}
-	if !slices.Equal(got, assertion.Values) {
+	numeric := holdsNumbers(rows, slices.Index(rows.Columns, assertion.Column))
+	if !slices.EqualFunc(got, assertion.Values, func(value, quoted string) bool { return value == quoted || numeric && roundsTo(value, quoted) }) {
 		return fmt.Errorf("%s is %s, not %s", subject, list(got), list(assertion.Values))
 	}
 	return nil
+}
+
+// lastResult is the result that assertions speak of, or the zero Result.
+func lastResult(response cells.Response) cells.Result {
+	if len(response.Results) == 0 {
+		return cells.Result{}
+	}
+	return response.Results[len(response.Results)-1]
+}
+
+func holdsNumbers(rows *cells.Rows, column int) bool {
+	return column < len(rows.Numeric) && rows.Numeric[column]
+}
+
+// roundsTo reports whether a number is the quoted one: exactly if that is whole, and else to the digits that it has.
+func roundsTo(value, quoted string) bool {
+	a, errA := decimalOf(value)
+	b, errB := decimalOf(quoted)
+	if errA != nil || errB != nil {
+		return false
+	}
+	if _, fraction, ok := strings.Cut(quoted, "."); ok && !strings.ContainsAny(fraction, "eE") {
+		return a.FloatString(len(fraction)) == b.FloatString(len(fraction))
+	}
+	return a.Cmp(b) == 0
+}
+
+func decimalOf(text string) (*big.Rat, error) {
+	if _, err := strconv.ParseFloat(text, 64); err != nil {
+		return nil, err
+	}
+	if number, ok := new(big.Rat).SetString(text); ok {
+		return number, nil
+	}
+	return nil, strconv.ErrRange
 }
 
 func testError(words string, err *cells.Error) error {
 	switch {
 	case err == nil:
 		return errors.New("the cell gives no error")
-	case !strings.Contains(err.Message, words):
+	case !strings.Contains(err.Message, words) && words != err.Class && words != err.Code:
 		return fmt.Errorf("the error %q does not say %q", err.Message, words)
 	}
 	return nil
@@ -60,9 +105,7 @@ func column(rows *cells.Rows, name string) ([]string, error) {
 	}
 	values := make([]string, len(rows.Values))
 	for i, row := range rows.Values {
-		if values[i] = "NULL"; row[index] != nil {
-			values[i] = *row[index]
-		}
+		values[i] = textsOfRow(row)[index]
 	}
 	return values, nil
 }

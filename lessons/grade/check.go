@@ -43,16 +43,46 @@ func Check(ctx context.Context, fsys fs.FS, runner Runner) (Findings, error) {
 	for _, lesson := range course.Lessons() {
 		findings.Lessons++
 		for _, cell := range lesson.Cells() {
-			request := lesson.Request(cell)
-			request.Page.All = true
-			response, err := runner.Run(ctx, request)
-			if err != nil {
+			if err := checkCell(ctx, runner, &findings, lesson, cell); err != nil {
 				return findings, err
 			}
-			cellCheck{&findings, lesson.File, cell}.judge(response.Results)
 		}
 	}
 	return findings, nil
+}
+
+// checkCell judges each form of a cell, and then the two against each other.
+func checkCell(ctx context.Context, runner Runner, findings *Findings, lesson *lessons.Lesson, cell *lessons.Cell) error {
+	findings.Cells++
+	if cell.Unnamed {
+		c := cellCheck{findings, lesson.File, cell}
+		c.failf(c.fence(), "Give it an id=NAME, or learners' edits move to another cell when the lesson changes.")
+	}
+	failuresBefore := len(findings.Failures)
+	var settled []cells.Result
+	for _, form := range cell.Forms() {
+		request := lesson.Request(form)
+		request.Page.All = true
+		response, err := runner.Run(ctx, request)
+		if err != nil {
+			return err
+		}
+		cellCheck{findings, lesson.File, form}.judge(response)
+		if form.Expect != lessons.Ties && form.Expect != lessons.Fails {
+			settled = append(settled, lastResult(response))
+		}
+	}
+	if len(settled) < 2 || len(findings.Failures) > failuresBefore {
+		return nil
+	}
+	c := cellCheck{findings, lesson.File, cell.PySpark}
+	switch err := formsAgree(settled[0], settled[1]); {
+	case err != nil && !c.cell.Differs:
+		c.failf(c.fence(), "The two forms must agree, but %v. Mend it, or declare differs.", err)
+	case err == nil && c.cell.Differs:
+		c.failf(c.fence(), "It is declared to differ from the SQL, but gives the same rows.")
+	}
+	return nil
 }
 
 type cellCheck struct {
@@ -62,22 +92,22 @@ type cellCheck struct {
 }
 
 func (c cellCheck) failf(line int, format string, args ...any) {
-	message := fmt.Sprintf("cell %s: ", c.cell.ID) + fmt.Sprintf(format, args...)
+	name := c.cell.ID
+	if c.cell.Language == cells.PySpark {
+		name += " in PySpark"
+	}
+	message := fmt.Sprintf("cell %s: ", name) + fmt.Sprintf(format, args...)
 	c.findings.Failures = append(c.findings.Failures, lessons.Fault{File: c.file, Line: line, Message: message})
 }
 
 // fence is the line that holds the cell's settings.
 func (c cellCheck) fence() int { return c.cell.Line - 1 }
 
-func (c cellCheck) judge(results []cells.Result) {
-	c.findings.Cells++
+func (c cellCheck) judge(response cells.Response) {
 	c.findings.Assertions += len(c.cell.Assertions)
-	if c.cell.Unnamed {
-		c.failf(c.fence(), "Give it an id=NAME, or learners' edits move to another cell when the lesson changes.")
-	}
-	var last cells.Result
-	for _, last = range results {
-		if !c.judgeVerdict(last) {
+	results, last := response.Results, lastResult(response)
+	for _, result := range results {
+		if !c.judgeVerdict(result) {
 			return // its warnings and assertions would only fail for the same reason
 		}
 	}
@@ -85,9 +115,12 @@ func (c cellCheck) judge(results []cells.Result) {
 		c.failf(c.fence(), "It is declared expect=error, but it ran.")
 		return
 	}
+	if c.cell.Expect == lessons.Single && !slices.ContainsFunc(results, func(r cells.Result) bool { return r.Verdict == cells.Single }) {
+		c.failf(c.fence(), "It is declared expect=single, but both engines ran it.")
+	}
 	c.judgeWarnings(results)
 	for _, assertion := range c.cell.Assertions {
-		if err := test(assertion, last); err != nil {
+		if err := test(assertion, response); err != nil {
 			c.failf(assertion.Line, "The assertion fails: %v.", err)
 		}
 	}
@@ -109,6 +142,9 @@ func (c cellCheck) judgeVerdict(result cells.Result) bool {
 		}
 		c.failf(c.fence()+max(result.Error.Line, 1), "%s", result.Error.Message)
 	case cells.Single:
+		if c.cell.Expect == lessons.Single {
+			return true
+		}
 		c.failf(c.fence(), "It must run on both engines. %s", result.Summary)
 	default:
 		c.findings.Disagreements++
@@ -122,7 +158,7 @@ func (c cellCheck) judgeWarnings(results []cells.Result) {
 	for _, result := range results {
 		for _, warning := range result.Warnings {
 			raised = append(raised, warning.Code)
-			if !slices.Contains(c.cell.Warnings, warning.Code) {
+			if !slices.Contains(c.cell.Warnings, warning.Code) && warning.Code != cells.OnePartition {
 				c.failf(c.fence()+max(warning.Line, 1), "%s Mend it, or declare warns=%s.", warning.Message, warning.Code)
 			}
 		}

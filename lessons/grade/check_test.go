@@ -35,7 +35,9 @@ func TestCheck(t *testing.T) {
 	}{
 		{"id=a", "x = 1, NULL\nx[2] = NULL\n2 rows", same, ""},
 		{"id=a", "x = 1", same, "5: cell a: The assertion fails: x is 1, NULL, not 1."},
-		{"id=a", "x[1] = 1.0", same, "5: cell a: The assertion fails: x[1] is 1, not 1.0."},
+		{"id=a", "x[1] = 1.0", same, "5: cell a: The assertion fails: x[1] is 1, not 1.0."}, // text
+		{"id=a expect=single", "", fixed{Verdict: cells.Single}, ""},
+		{"id=a expect=single", "", same, "1: cell a: It is declared expect=single"},
 		{"id=a", "x[3] = 1", same, "5: cell a: The assertion fails: there is no row 3"},
 		{"id=a", "y = 1", same, "5: cell a: The assertion fails: there is no column y"},
 		{"id=a", "3 rows", same, "5: cell a: The assertion fails: the row count is 2, not 3."},
@@ -68,6 +70,49 @@ func TestCheck(t *testing.T) {
 		got := strings.TrimPrefix(lessons.Faults(findings.Failures).Error(), "one.md:")
 		if !strings.HasPrefix(got, test.want) || len(findings.Failures) != min(len(test.want), 1) {
 			t.Errorf("%q, %q, %s: got %q, want %q", test.settings, test.assertion, test.result.Verdict, got, test.want)
+		}
+	}
+}
+
+// echo answers with a column of the numbers that a cell's source lists, and prints the source.
+type echo struct{}
+
+func (echo) Run(_ context.Context, request cells.Request) (cells.Response, error) {
+	rows := &cells.Rows{Columns: []string{"x"}, Numeric: []bool{true}}
+	for value := range strings.FieldsSeq(request.Source) {
+		rows.Values = append(rows.Values, []*string{&value})
+	}
+	result := cells.Result{Verdict: cells.Same, Native: &cells.Output{Rows: rows}, Warnings: []cells.Warning{{Code: cells.OnePartition}}}
+	return cells.Response{Stdout: request.Source, Results: []cells.Result{result}}, nil
+}
+
+func TestTwoForms(t *testing.T) {
+	for _, test := range []struct{ sql, settings, python, assertion, want string }{
+		{"800.0 1", "", "1 800.000000", "", ""},
+		{"800.0", "", "800.000000", "x = 800", ""},
+		{"0.3333333333", "", "0.333333", "x = 0.33", ""},
+		{"0.336", "", "0.336", "sql x = 0.33", "7: cell a: The assertion fails"},
+		{"1.4", "", "1.4", "python x = 1", "7: cell a in PySpark: The assertion fails"},
+		{"1 1 2", "", "1 2 2", "", "4: cell a in PySpark: The two forms must agree, but the SQL lacks its row 2"},
+		{"10000000", "", "10000001", "", "4: cell a in PySpark: The two forms must agree"},
+		{"1 2", "", "1", "", "4: cell a in PySpark: The two forms must agree"},
+		{"1", "differs", "2", "python x = 2", ""},
+		{"1", "differs", "1", "", "4: cell a in PySpark: It is declared to differ"},
+		{"1", "expect=ties", "2", "", ""},
+		{"1", "", "1.0", "printed: 1.0", ""},
+		{"1", "", "1", "printed: 2", "7: cell a in PySpark: The assertion fails: the cell does not print"},
+		{"1", "id=b", "1", "", "4: This is the PySpark form of the cell a"},
+	} {
+		findings, err := Check(t.Context(), fstest.MapFS{
+			"README.md": {Data: []byte("## Part\n- [One](one.md)")},
+			"one.md":    {Data: fmt.Appendf(nil, "~~~sql id=a\n%s\n~~~\n~~~python %s\n%s\n~~~\n<!-- assert %s -->", test.sql, test.settings, test.python, test.assertion)},
+		}, echo{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := strings.TrimPrefix(lessons.Faults(findings.Failures).Error(), "one.md:")
+		if !strings.HasPrefix(got, test.want) || len(findings.Failures) != min(len(test.want), 1) {
+			t.Errorf("%+v: got %q", test, got)
 		}
 	}
 }
