@@ -101,7 +101,7 @@ func (c compiler) stmt(n *syntax.Node) stmt {
 
 // action compiles the statements that cannot jump.
 func (c compiler) action(n *syntax.Node) func(*frame) {
-	in, at := c.Interp, c.place(n)
+	in := c.Interp
 	switch n.Kind {
 	case syntax.Assign:
 		return c.assign(n.List, c.expr(n.A))
@@ -121,7 +121,7 @@ func (c compiler) action(n *syntax.Node) func(*frame) {
 	case syntax.Raise:
 		return c.raise(n)
 	case syntax.Assert:
-		test, message := c.test(n.A), c.expr(n.B)
+		test, message, at := c.test(n.A), c.expr(n.B), c.place(n.A)
 		return func(f *frame) {
 			if !test(f) {
 				args := pick(n.B == nil, nil, Tuple{message(f)})
@@ -290,12 +290,12 @@ func (c compiler) delete(n *syntax.Node) func(*frame) {
 func (c compiler) loop(n *syntax.Node) stmt {
 	body, otherwise := c.block(n.Body), c.block(n.Else)
 	var start func(*frame) func(*frame) bool
-	in, at, before := c.Interp, c.place(n.A), *c.size
+	in, before := c.Interp, *c.size
 	if n.Kind == syntax.While {
 		test := c.test(n.A)
 		start = func(*frame) func(*frame) bool { return test }
 	} else {
-		store, iterable := c.target(n.A), c.iterable(n.B)
+		store, iterable, at := c.target(n.A), c.iterable(n.B), c.place(n.B)
 		start = func(f *frame) func(*frame) bool {
 			next := iterable(f)
 			return func(f *frame) bool {

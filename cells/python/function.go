@@ -60,10 +60,12 @@ func (fn *Function) Call(in *Interp, args Args) Value {
 	if fn.node.Scope.Generator {
 		return in.generate((&generator{in: in, body: fn.body, frame: f}).resume)
 	}
-	if fn.body(f) != returned {
-		return nil
-	}
-	return f.result
+	// A tall body takes more of Go's stack, so it counts as several levels.
+	extra := fn.node.Scope.Height / 100
+	in.depth += extra
+	how := fn.body(f)
+	in.depth -= extra
+	return pick(how == returned, f.result, nil)
 }
 
 func (c compiler) function(n *syntax.Node) expr {

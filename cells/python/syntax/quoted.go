@@ -171,11 +171,11 @@ func (p *parser) parts() (parts []*Node) {
 		if !p.is("{") {
 			return parts
 		}
-		opened := p.next().span.End
+		field := p.keyword(Field)
+		opened := field.Span.End
 		if p.is("}") {
 			fail(p.peek().span, "f-string: valid expression required before '}'")
 		}
-		field := p.start(Field)
 		field.A = p.value()
 		echoed := p.accept("=")
 		if echoed {
@@ -192,9 +192,9 @@ func (p *parser) parts() (parts []*Node) {
 		} else if echoed && field.Text == "" {
 			field.Text = "r"
 		}
-		parts = append(parts, p.end(field))
 		if !p.accept("}") {
 			fail(p.peek().span, "f-string: expecting '}'")
 		}
+		parts = append(parts, p.end(field))
 	}
 }

@@ -6,6 +6,7 @@ import "github.com/windownotebook/window-notebook/engine/diag"
 type Scope struct {
 	Parent    *Scope         // nil for the module, whose variables are globals
 	Slots     map[string]int // parameters first, in order
+	Height    int            // of the tree at the scope's deepest node
 	Generator bool
 	Inline    bool // a comprehension's
 	declared  map[string]Kind
@@ -72,6 +73,7 @@ func (w walker) walk(nodes ...*Node) {
 		if w.height > MaxHeight {
 			diag.Bail(diag.Limitf(n.Span, "The program chains more than %d operations.", MaxHeight))
 		}
+		w.scope.Height = max(w.scope.Height, w.height)
 		w.check(n)
 		w.visit(n)
 	}
@@ -191,4 +193,5 @@ func (w walker) comprehension(n *Node) {
 		w.walk(clause.List...)
 	}
 	w.walk(n.A)
+	n.Scope.Parent.Height = max(n.Scope.Parent.Height, n.Scope.Height)
 }

@@ -155,16 +155,30 @@ func (p *parser) try() *Node {
 func (p *parser) with() *Node {
 	t := p.next()
 	root := &Node{}
-	last := root
-	for last == root || p.accept(",") {
+	last, bracketed := root, p.bracketsHoldAs() && p.accept("(")
+	for last == root || p.accept(",") && !p.is(")") {
 		n := &Node{Kind: With, Span: t.span, A: p.expression()}
 		if p.accept("as") {
 			n.B = checkTarget(p.bitwise(), "assign to")
 		}
 		last.Body, last = []*Node{n}, n
 	}
+	if bracketed {
+		p.expect(")")
+	}
 	last.Body = p.block(t)
 	return root.Body[0]
+}
+
+// bracketsHoldAs tells with (a as b, c): from with (a) as b:.
+func (p *parser) bracketsHoldAs() bool {
+	open := 0
+	for _, t := range p.tokens[p.at:] {
+		if open += strings.Count(t.text, "(") - strings.Count(t.text, ")"); open == 0 || t.text == "as" {
+			break
+		}
+	}
+	return open > 0
 }
 
 func (p *parser) def() *Node {

@@ -213,8 +213,8 @@ func (l *lexer) token() {
 			l.tokens = append(l.tokens, token{kind: nameToken, text: norm.NFKC.String(word), span: l.from(start)})
 		}
 	case slices.ContainsFunc(operators, l.skip):
+		l.bracket(token{text: l.source[start:l.at], span: l.from(start)})
 		l.symbol(l.source[start:l.at], start)
-		l.bracket(l.tokens[len(l.tokens)-1])
 	default:
 		at := diag.Span{Start: start, End: start + size}
 		if !unicode.IsPrint(r) {
