@@ -141,8 +141,8 @@ func (r *run) outcomeOf(j job) (o *outcome) {
 			r.addRepro(o, j)
 		}
 	}
-	if o.canAddRanks, o.rewritten = canAddRanks, j.rewritten; j.isSpark() && j.Target == "" {
-		o.translation = &Translation{Spark: j.typed.Span.Text(j.typed.Source), DuckDB: j.Source, Lacks: j.lacks}
+	if o.canAddRanks, o.rewritten = canAddRanks, j.rewritten; j.Target == "" {
+		o.translation = &Translation{query: &j}
 	}
 	return o
 }

@@ -29,6 +29,7 @@ func (r report) response(ctx context.Context, request Request, referenceName str
 			own.Ask = nil
 		}
 		response.Results[i] = o.respond(ctx, own, referenceName)
+		response.Results[i].Translation = o.translated(ctx, request)
 	}
 	return response
 }
@@ -97,7 +98,7 @@ func (o *outcome) result(page Page, source, referenceName string) Result {
 		Verdict: o.verdict, Summary: o.summary, Error: placeError(o.lead, source), Warnings: []Warning{}, Repro: o.repro,
 		LineCount: o.lineCount(), LinedUp: o.diff != nil && o.diff.Moved(), CanAddRanks: o.canAddRanks,
 	}
-	if result.Translation = o.translation; o.origin != nil {
+	if o.origin != nil {
 		result.Action = new(placeOf(o.origin.At, source))
 	}
 	lo, hi, longest := 0, result.LineCount, wholeValues

@@ -64,6 +64,9 @@ type Request struct {
 	Extras   Extras   `json:"extras,omitempty"`
 	Ask      *Ask     `json:"ask,omitempty"`
 	Inspect  Inspect  `json:"inspect,omitempty"` // if set, the cell is not run
+
+	// Translate adds to each result's Translation its PySpark, for a SQL cell, or its Script, for a PySpark cell.
+	Translate bool `json:"translate,omitempty"`
 }
 
 // Extras says how much is worked out beside the rows.

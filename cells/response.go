@@ -67,6 +67,13 @@ type Translation struct {
 	Spark  string `json:"spark"`           // what the native engine ran
 	DuckDB string `json:"duckdb"`          // what DuckDB ran
 	Lacks  string `json:"lacks,omitempty"` // if not empty, what DuckDB has nothing for, so that it ran nothing
+
+	// One of these answers Request.Translate. A query in DuckDB's dialect has nothing else.
+	PySpark      string `json:"pyspark,omitempty"`      // a SQL query as a PySpark cell, which reads its tables with spark.table
+	Script       string `json:"script,omitempty"`       // a PySpark action as a SQL script that makes its own tables, in Request.Dialect
+	Untranslated *Error `json:"untranslated,omitempty"` // why there is neither
+
+	query *job // what they are made from; never in a Response
 }
 
 // Explanation says why a value is what it is.
