@@ -220,7 +220,7 @@ func (in *Interp) sort(items, spare []entry) {
 		half := len(items) / 2
 		in.sort(items[:half], spare)
 		in.sort(items[half:], spare)
-		left, right := append(spare[:0], items[:half]...), items[half:]
+		left, right := spare[:copy(spare, items[:half])], items[half:]
 		for i := 0; len(left) > 0; i++ {
 			if len(right) > 0 && less(right[0], left[0]) {
 				items[i], right = right[0], right[1:]

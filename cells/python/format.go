@@ -15,6 +15,9 @@ type Spec struct {
 	Width, Precision                int // Precision is -1 if not given
 }
 
+// kindIn also holds when no kind is given.
+func (s Spec) kindIn(letters string) bool { return strings.Contains(letters, s.Kind) }
+
 // scanner reads the small languages of formatting.
 type scanner struct{ rest string }
 
@@ -59,7 +62,7 @@ func (in *Interp) ParseSpec(text string, v Value) (spec Spec) {
 	if _, isText := v.(string); isText && spec.Kind == "" {
 		spec.Kind = "s"
 	}
-	if spec.Group != "" && !strings.Contains(pick(spec.Group == "_", "deEfFgG%boxX", "deEfFgG%"), spec.Kind) {
+	if spec.Group != "" && !spec.kindIn(pick(spec.Group == "_", "deEfFgG%boxX", "deEfFgG%")) {
 		Raise(ValueError, "Cannot specify '%s' with '%s'.", spec.Group, spec.Kind)
 	}
 	in.SpendText(max(spec.Width, spec.Precision, 0))
@@ -83,11 +86,11 @@ func (in *Interp) Format(v Value, text string) string {
 	switch {
 	case isText && spec.Kind == "s":
 		return spec.text(s)
-	case isWhole && strings.Contains("dnboxXc", spec.Kind):
+	case isWhole && spec.kindIn("dnboxXc"):
 		forbid(spec.Precision >= 0, "Precision not allowed in integer format specifier")
 		forbid(spec.NoNegativeZero, "Negative zero coercion (z) not allowed in integer format specifier")
 		return in.formatInt(n, spec)
-	case !isText && strings.Contains("eEfFgGn%", spec.Kind):
+	case !isText && spec.kindIn("eEfFgGn%"):
 		return spec.float(ToFloat(v))
 	}
 	panic(NewException(ValueError, "Unknown format code '%s' for object of type '%s'", spec.Kind, TypeName(v)))

@@ -96,7 +96,7 @@ func (in *Interp) calculate(name Op, a, b Value) Value {
 	y, yWhole := AsBig(b)
 	if xWhole && yWhole && op.large != nil {
 		result := op.large(x, y)
-		if TypeOf(a) == BoolType && TypeOf(b) == BoolType && strings.Contains("&|^", name) {
+		if TypeOf(a) == BoolType && TypeOf(b) == BoolType && (name == "&" || name == "|" || name == "^") {
 			return result != 0
 		}
 		words := len(x.Bits()) + len(y.Bits())

@@ -115,10 +115,11 @@ func (in *Interp) repeat(v, times Value) Value {
 func (in *Interp) inPlace(op Op, a, b Value) Value {
 	switch x := a.(type) {
 	case *List:
-		if op == "+" {
+		switch op {
+		case "+":
 			x.extend(in, b)
 			return x
-		} else if op == "*" {
+		case "*":
 			x.Items = in.repeat(x, b).(*List).Items
 			return x
 		}

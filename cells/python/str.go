@@ -255,6 +255,9 @@ func replace(in *Interp, s string, a []Value) Value {
 }
 
 func translate(in *Interp, s string, a []Value) Value {
+	if TypeOf(a[0]) != DictType {
+		Refuse("str.translate with a table that is not a dict")
+	}
 	return in.Join("", in.Collect(s), func(c Value) string {
 		r, _ := utf8.DecodeRuneInString(c.(string))
 		if in.Contains(a[0], int(r)) {
@@ -270,6 +273,9 @@ func translate(in *Interp, s string, a []Value) Value {
 var makeTrans = Def("maketrans(x, y=..., z='', /)", func(in *Interp, a []Value) Value {
 	table := &Dict{}
 	if a[1] == Absent {
+		if TypeOf(a[0]) != DictType {
+			Raise(TypeError, "if you give only one argument to maketrans it must be a dict")
+		}
 		for key, v := range (&Dict{}).Update(in, a[0]).All() {
 			if TypeOf(key) == StrType {
 				key = ord(key)

@@ -104,8 +104,8 @@ func (in *Interp) percent(format string, operand Value) string {
 		v, args = args[0], args[1:]
 		return v
 	}
-	_, isMapping := Plain(operand).(Indexer)
-	isMapping = isMapping || TypeOf(operand) == ListType
+	t := TypeOf(operand)
+	isMapping := t.Is(DictType) || t == ListType || t == RangeType
 	var text strings.Builder
 	for s := (scanner{format}); ; in.Spend(1) {
 		plain, rest, found := strings.Cut(s.rest, "%")
@@ -127,7 +127,7 @@ func (in *Interp) percent(format string, operand Value) string {
 		spec := s.percentSpec(next)
 		in.SpendText(max(spec.Width, spec.Precision, 0))
 		v := next()
-		if !strings.Contains("sradiuoxXeEfFgGc", spec.Kind) {
+		if !spec.kindIn("sradiuoxXeEfFgGc") {
 			index := utf8.RuneCountInString(format[:len(format)-len(s.rest)]) - 1
 			Raise(ValueError, "unsupported format character '%s' (0x%x) at index %d", spec.Kind, []rune(spec.Kind)[0], index)
 		}

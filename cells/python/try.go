@@ -61,7 +61,7 @@ func (c compiler) try(n *syntax.Node) stmt {
 			class := h.class(f)
 			if in.at = h.at; catches(class, e) {
 				h.bind(f, e)
-				defer h.bind(f, Absent) //nolint:gocritic // the loop ends here
+				defer h.bind(f, Absent)
 				return in.handle(e, h.body, f)
 			}
 		}

@@ -213,9 +213,26 @@ func (c counter) Repr(in *py.Interp) string {
 	return subDict{c.class, (&py.Dict{}).Update(in, py.Tuple(mostCommon(in, c)))}.Repr(in)
 }
 
+// Compare counts a missing key as zero, and orders counters as multisets.
+func (c counter) Compare(in *py.Interp, op py.Op, other py.Value) py.Value {
+	o, ok := other.(counter)
+	if !ok {
+		return py.NotImplemented
+	}
+	less, more := false, false
+	for key := range in.Each((&py.Dict{}).Update(in, c).Update(in, o)) {
+		x, y := c.Item(in, key), o.Item(in, key)
+		less, more = less || in.Less(x, y), more || in.Less(y, x)
+	}
+	if less && more {
+		return op == "!="
+	}
+	return py.Ordered(op, pick(less, -1, pick(more, 1, 0)))
+}
+
 func (c counter) Binary(in *py.Interp, op py.Op, other py.Value, _ bool) py.Value {
 	o, ok := other.(counter)
-	if !ok || !strings.Contains("+-&|", op) {
+	if !ok || !slices.Contains([]py.Op{"+", "-", "&", "|"}, op) {
 		return py.NotImplemented
 	}
 	result := counter{subDict{c.class, &py.Dict{}}}
@@ -298,6 +315,15 @@ func (d *deque) Attr(in *py.Interp, name string) (py.Value, bool) {
 func (d *deque) Repr(in *py.Interp) string {
 	return "deque(" + in.Repr(d.list) + pick(d.maxLen == nil, "", ", maxlen="+in.Repr(d.maxLen)) + ")"
 }
+
+func (*deque) Binary(_ *py.Interp, op py.Op, other py.Value, _ bool) py.Value {
+	if _, both := other.(*deque); op == "*" || op == "+" && both {
+		py.Refuse("The operator %s on a deque", op)
+	}
+	return py.NotImplemented
+}
+
+func (d *deque) SetItem(*py.Interp, py.Value, py.Value) { py.Refuse("Assigning to an item of a deque") }
 
 func (d *deque) Compare(in *py.Interp, op py.Op, other py.Value) py.Value {
 	if o, ok := other.(*deque); ok {

@@ -194,6 +194,9 @@ func inZone(instant time.Time, zone *Zone) DateTime {
 func now(zone *Zone) DateTime { return inZone(time.Now(), zone) }
 
 func fromTimestamp(v py.Value, zone *Zone) DateTime {
+	if !isPlainNumber(v) {
+		py.ToInt(v) // raises
+	}
 	seconds, fraction := math.Modf(py.ToFloat(v))
 	return inZone(time.Unix(int64(py.ToInt(py.Whole(seconds, "trunc"))), int64(math.RoundToEven(fraction*1e6))*1000), zone)
 }

@@ -3,6 +3,7 @@ package stdlib
 import (
 	"math"
 	"slices"
+	"strings"
 
 	py "github.com/windownotebook/window-notebook/cells/python"
 )
@@ -86,7 +87,7 @@ func selections(in *py.Interp, pools [][]py.Value, allowed func(chosen []int, in
 func arrangement(declaration string, allowed func(chosen []int, index int) bool) py.Value {
 	return iterator(declaration, func(in *py.Interp, a []py.Value) py.Next {
 		pool := in.Collect(a[0])
-		r := intOr(a[1], len(pool))
+		r := py.ToInt(pick[py.Value](a[1] == nil && strings.HasSuffix(declaration, "=None)"), len(pool), a[1]))
 		forbid(r < 0, "r must be non-negative")
 		in.SpendItems(r)
 		return selections(in, slices.Repeat([][]py.Value{pool}, r), allowed)
