@@ -155,10 +155,12 @@ func floatTotal(mean bool) FramedKernel {
 		values, skip := in.Args[0].Floats(), in.Skip
 		return foldTo(in, table.Double.Type(), window.Monoid[floatSum]{
 			Extend: func(sum floatSum, lo, hi int) floatSum {
-				for row := lo; row < hi; row++ {
-					if !skip.Has(row) {
-						sum = floatSum{sum.total + values[row], sum.count + 1}
+				for lo < hi {
+					end, total := skip.Next(lo, hi), sum.total
+					for _, value := range values[lo:end] {
+						total += value
 					}
+					sum, lo = floatSum{total, sum.count + int64(end-lo)}, end+1
 				}
 				return sum
 			},

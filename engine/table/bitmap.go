@@ -14,6 +14,16 @@ func NewBitmap(n int) Bitmap { return make(Bitmap, (n+63)/64) }
 // Has reports whether row is marked.
 func (b Bitmap) Has(row int) bool { return b != nil && b[row>>6]>>(row&63)&1 != 0 }
 
+// Next gives the first marked row from lo up to hi, or hi if there is none.
+func (b Bitmap) Next(lo, hi int) int {
+	for ; b != nil && lo < hi; lo = lo&^63 + 64 {
+		if word := b[lo>>6] >> (lo & 63); word != 0 {
+			return min(lo+bits.TrailingZeros64(word), hi)
+		}
+	}
+	return hi
+}
+
 // Set marks row.
 func (b Bitmap) Set(row int) { b[row>>6] |= 1 << (row & 63) }
 

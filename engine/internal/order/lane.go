@@ -149,7 +149,48 @@ func floatCode(value float64) int64 {
 
 const infinityCode = 0x7ff << 52
 
+// floatLane packs floats that are all short decimals, as measures and money are, as the integers that they stand for: a third of the bits.
 func floatLane(pool par.Pool, values []float64, nulls table.Bitmap) lane {
+	const sample = 64
+	for _, unit := range []float64{1, 1e2, 1e4, 1e6} {
+		if len(values) <= pool.Grain() {
+			break
+		}
+		scan := func(lo, hi int) (least, greatest int64) { return scaledExtremes(values, nulls, unit, lo, hi) }
+		if _, greatest := scan(0, min(sample, len(values))); greatest == notScaled {
+			continue
+		}
+		if least, greatest := extremes(pool, len(values), scan); greatest != notScaled {
+			return lane{bits: spanBits(least, greatest), load: func(codes []uint64, rows []int32) {
+				for i, row := range rows {
+					codes[i] = uint64(int64(math.RoundToEven(values[row]*unit)) - least)
+				}
+			}}
+		}
+	}
+	return bitsLane(pool, values, nulls)
+}
+
+const notScaled = math.MaxInt64
+
+// scaledExtremes gives the extremes of some floats as whole numbers of a unit's parts. The greatest is notScaled if some float is no such number.
+func scaledExtremes(values []float64, nulls table.Bitmap, unit float64, lo, hi int) (least, greatest int64) {
+	const exact = 1 << 52
+	least, greatest = math.MaxInt64, math.MinInt64
+	for i, value := range values[lo:hi] {
+		scaled := math.RoundToEven(value * unit)
+		if scaled/unit != value || math.Abs(scaled) > exact {
+			if !nulls.Has(lo + i) {
+				return least, notScaled
+			}
+		} else if code := int64(scaled); (code < least || code > greatest) && !nulls.Has(lo+i) {
+			least, greatest = min(least, code), max(greatest, code)
+		}
+	}
+	return least, greatest
+}
+
+func bitsLane(pool par.Pool, values []float64, nulls table.Bitmap) lane {
 	least, greatest := extremes(pool, len(values), func(lo, hi int) (least, greatest int64) {
 		least, greatest = math.MaxInt64, math.MinInt64
 		for i, value := range values[lo:hi] {

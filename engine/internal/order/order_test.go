@@ -35,7 +35,16 @@ func draw[T table.Scalar](random *rand.Rand, rows int, kind table.Kind, next fun
 func drawColumn(random *rand.Rand, rows int) drawn {
 	shift := random.IntN(64) * random.IntN(2)
 	integer := func() int64 { return int64(random.Uint64()) >> shift }
-	switch random.IntN(5) {
+	switch random.IntN(6) {
+	case 4: // short decimals, and now and then a neighbour of one
+		unit := math.Pow10(random.IntN(8))
+		return draw(random, rows, table.Double, func() float64 {
+			value := float64(integer()>>40) / unit
+			if random.IntN(300) == 0 {
+				return math.Nextafter(value, 1)
+			}
+			return value
+		}, cmp.Compare)
 	case 0:
 		return draw(random, rows, table.BigInt, integer, cmp.Compare)
 	case 1:

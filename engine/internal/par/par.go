@@ -47,9 +47,12 @@ func (p Pool) Chunks(n int) []Range { return cut(n, p.Grain()) }
 
 // Shares cuts n rows into one range per core, aligned as Chunks are. It suits
 // loops that pay a cost to start.
-func (p Pool) Shares(n int) []Range {
+func (p Pool) Shares(n int) []Range { return p.SharesOf(n, n) }
+
+// SharesOf is Shares for n items, such as groups, that have so many rows between them.
+func (p Pool) SharesOf(n, rows int) []Range {
 	cores := runtime.GOMAXPROCS(0)
-	return cut(n, max(p.Grain(), (n+cores-1)/cores))
+	return cut(n, max(p.Grain()*n/max(rows, n, 1), (n+cores-1)/cores, 1))
 }
 
 func cut(n, size int) []Range {
@@ -103,6 +106,8 @@ func (p Pool) Try(ranges []Range, body func(i int, r Range) error) error {
 func Each(n int, task func(i int)) {
 	if n == 1 {
 		task(0)
+	}
+	if n <= 1 {
 		return
 	}
 	var (

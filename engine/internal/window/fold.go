@@ -40,7 +40,7 @@ func Fold[S any](in *Input, m Monoid[S], emit func(frame int, state S)) error {
 		return nil
 	}
 	tree := sync.OnceValue(func() *foldTree[S] { return newFoldTree(m, in.Rows) })
-	return in.Pool.Try(in.Pool.Shares(frames.Len()), func(_ int, share par.Range) error {
+	return in.Pool.Try(in.Pool.SharesOf(frames.Len(), in.Rows), func(_ int, share par.Range) error {
 		before, after := twoStacks[S]{Monoid: m, tree: tree}, twoStacks[S]{Monoid: m, tree: tree}
 		for i := share.Lo; i < share.Hi; i++ {
 			if i%cancelEvery == 0 && in.Pool.Err() != nil {

@@ -17,6 +17,7 @@ type Frames struct {
 	Start, End         []int32
 	holeStart, holeEnd []int32 // nil without EXCLUDE
 	keepsCurrent       bool    // EXCLUDE TIES
+	apart              bool    // no row is in two frames
 }
 
 // Interval is the rows from Lo up to, and not including, Hi. Lo is never past Hi.
@@ -26,7 +27,9 @@ type Interval struct{ Lo, Hi int }
 type Frame [3]Interval
 
 // Groups makes one frame of each run between edges.
-func Groups(edges []int32) *Frames { return &Frames{Start: edges[:len(edges)-1], End: edges[1:]} }
+func Groups(edges []int32) *Frames {
+	return &Frames{Start: edges[:len(edges)-1], End: edges[1:], apart: true}
+}
 
 // Extents makes one frame of each extent.
 func Extents(extents []table.Extent) *Frames {

@@ -118,6 +118,9 @@ func Empty(in *Input) table.Bitmap {
 // Sum adds up each frame from prefix sums. They may wrap around, so only the
 // frames' own sums need fit 64 bits. It ignores DISTINCT.
 func Sum(in *Input, values []int64) []int64 {
+	if in.Frames.apart {
+		return sumApart(in, values)
+	}
 	prefix, total, skip := make([]int64, len(values)+1), int64(0), in.Skip
 	for row, value := range values {
 		if !skip.Has(row) {
@@ -182,4 +185,24 @@ func Nth(in *Input, place func(frame int) int) ([]int32, error) {
 		}
 	})
 	return rows, nil
+}
+
+// sumApart needs no prefix sums, since it reads each row once anyway.
+func sumApart(in *Input, values []int64) []int64 {
+	sums := make([]int64, in.Frames.Len())
+	shares := in.Pool.SharesOf(len(sums), in.Rows)
+	par.Each(len(shares), func(share int) {
+		for i := shares[share].Lo; i < shares[share].Hi; i++ {
+			var total int64
+			for rest := in.Frames.Outer(i); rest.Lo < rest.Hi; {
+				end := in.Skip.Next(rest.Lo, rest.Hi)
+				for _, value := range values[rest.Lo:end] {
+					total += value
+				}
+				rest.Lo = end + 1
+			}
+			sums[i] = total
+		}
+	})
+	return sums
 }
