@@ -50,6 +50,11 @@ func listFuncs() []*Func {
 			"range(1, 10, 3)", series(false)),
 		define("generate_series", "generate_series([start,] stop [, step])", "Like range, but with stop included.",
 			"generate_series(DATE '2024-01-01', DATE '2024-01-03', INTERVAL 1 DAY)", series(true)),
+		define("list_transform, list_apply, array_transform, array_apply, apply", "list_transform(list, lambda x [, i]: value)",
+			"A value for each item x, whose place from 1 is i.", "list_transform([10, 20], lambda x, i: x * i)"),
+		define("list_filter, array_filter, filter", "list_filter(list, lambda x [, i]: condition)", "The items for which a condition holds.", "list_filter([1, 2, 3], lambda x: x > 1)"),
+		define("list_reduce, array_reduce, reduce", "list_reduce(list, lambda so_far, x [, i]: value [, start])",
+			"Folds the items into one value, beginning with start or else with the first item.", "list_reduce([10, 20, 40], lambda mean, x: (mean + x) / 2)"),
 		define("unnest", "unnest(list)", "One row for each item of a list.", "unnest([1, 2, 3])"),
 	}
 }
@@ -238,7 +243,7 @@ func repeatList(in batch) (*table.Column, error) {
 	lists := in.args[0].Lists()
 	return pickedLists(in, lists.Items, func(picks []int32, i int) ([]int32, error) {
 		times := min(max(in.args[1].Ints()[i], 0), maxListItems+1)
-		if err := checkListSize(times * lengthOf(lists.Extents[i])); err != nil {
+		if err := CheckListSize(times * lengthOf(lists.Extents[i])); err != nil {
 			return nil, err
 		}
 		return append(picks, slices.Repeat(appendExtent(nil, lists.Extents[i]), int(times))...), nil

@@ -15,7 +15,7 @@ func listExtents(in batch, fill func(row int) (end int, err error)) ([]table.Ext
 			continue
 		}
 		end, err := fill(i)
-		if err = cmp.Or(err, checkListSize(int64(end))); err != nil {
+		if err = cmp.Or(err, CheckListSize(int64(end))); err != nil {
 			return nil, err
 		}
 		extents[i], start = table.Extent{Lo: start, Hi: int32(end)}, int32(end)
@@ -26,7 +26,8 @@ func listExtents(in batch, fill func(row int) (end int, err error)) ([]table.Ext
 // maxListItems is the most items that the lists of one batch may hold.
 const maxListItems = 1 << 28
 
-func checkListSize(items int64) error {
+// CheckListSize refuses more items than the lists of one batch may hold.
+func CheckListSize(items int64) error {
 	if items > maxListItems {
 		return diag.Limitf(diag.Span{}, "The lists would hold more than %d items.", maxListItems)
 	}

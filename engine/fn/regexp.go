@@ -205,6 +205,12 @@ func compileScanner(pattern, options string) (scanner, error) {
 	return scanner{re, afterChar}, err
 }
 
+// Scan compiles a regular expression into what finds all its matches in a text, each as the ends of its groups.
+func Scan(pattern string) (func(text string) [][]int, error) {
+	s, err := compileScanner(pattern, "")
+	return s.matches, err
+}
+
 func (s scanner) matches(text string) [][]int {
 	var all [][]int
 	found := s.re.FindAllStringSubmatchIndex(text, -1)

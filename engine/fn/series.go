@@ -36,7 +36,7 @@ func appendSeries(items []int64, start, stop, step int64, inclusive bool) ([]int
 	}
 	span, stride := uint64(max(start, stop)-min(start, stop)), uint64(max(step, -step))
 	count := int64(min(span/stride, maxListItems+1)) + oneIf(inclusive || span%stride != 0)
-	if err := checkListSize(int64(len(items)) + count); err != nil {
+	if err := CheckListSize(int64(len(items)) + count); err != nil {
 		return nil, err
 	}
 	items = slices.Grow(items, int(count))

@@ -20,6 +20,7 @@ const (
 	DateTime        Class = "DateTimeException"
 	ArrayIndex      Class = "ArrayIndexOutOfBoundsException"
 	IllegalArgument Class = "IllegalArgumentException"
+	Upgrade         Class = "SparkUpgradeException"
 	Runtime         Class = "SparkRuntimeException"
 )
 
@@ -60,6 +61,7 @@ var conditions = map[string]condition{
 	"window-in-where":       {Analysis, "_LEGACY_ERROR_TEMP_1034", "It is not allowed to use window functions inside WHERE clause."},
 	"window-in-having":      {Analysis, "_LEGACY_ERROR_TEMP_1034", "It is not allowed to use window functions inside HAVING clause."},
 	"window-in-aggregate":   {Analysis, "_LEGACY_ERROR_TEMP_1031", "It is not allowed to use a window function inside an aggregate function. Please use the inner window function in a sub-query."},
+	"repeated-parameter":    {Analysis, "INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES", ""},
 	"overflow":              {Arithmetic, "ARITHMETIC_OVERFLOW", ""},
 	"division-by-zero":      {Arithmetic, "DIVIDE_BY_ZERO", ""},
 	"conversion":            {NumberFormat, "CAST_INVALID_INPUT", ""},

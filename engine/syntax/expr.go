@@ -122,6 +122,13 @@ type (
 		Else    Expr
 	}
 
+	// Lambda is a function written as a call's argument: lambda x: x + 1, or in Spark x -> x + 1.
+	Lambda struct {
+		Node
+		Params []Name
+		Body   Expr
+	}
+
 	// Subquery is a query used as a value.
 	Subquery struct {
 		Node
@@ -292,4 +299,5 @@ func (*Operator) expr()   {}
 func (*Call) expr()       {}
 func (*Cast) expr()       {}
 func (*Case) expr()       {}
+func (*Lambda) expr()     {}
 func (*Subquery) expr()   {}

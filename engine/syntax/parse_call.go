@@ -80,18 +80,21 @@ func (p *parser) nullIf() (string, []Expr) {
 func (p *parser) extract() (string, []Expr) {
 	unit, isUnit := intervalUnits[p.peek().key]
 	part := p.nameOrString("a part of a date, such as YEAR")
-	if isUnit {
+	name := "date_part"
+	if p.spark {
+		name = "extract"
+	} else if isUnit {
 		part.Text = unit.part
 	}
 	p.expect("FROM")
-	return "date_part", []Expr{&Literal{Node: part.Node, Kind: StringLiteral, Text: part.Text}, p.expression()}
+	return name, []Expr{&Literal{Node: part.Node, Kind: StringLiteral, Text: part.Text}, p.expression()}
 }
 
 func (p *parser) position() (string, []Expr) {
 	needle := p.operand(otherLevel)
 	p.expect("IN")
 	if p.spark {
-		return "position", []Expr{needle, p.expression()}
+		return "locate", []Expr{needle, p.expression()}
 	}
 	return "position", []Expr{p.expression(), needle}
 }
@@ -127,7 +130,9 @@ func (p *parser) trim() (string, []Expr) {
 		args = p.expressions()
 	}
 	if len(args) <= 1 && p.accept("FROM") {
-		args = append(p.expressions(), args...)
+		if args = append(p.expressions(), args...); p.spark {
+			slices.Reverse(args) // Spark's functions take the characters first
+		}
 	}
 	return name, args
 }
@@ -203,9 +208,29 @@ func (p *parser) argument(call *Call) (name string) {
 		name = p.takeName().Text
 		p.next()
 	}
-	call.Args = append(call.Args, p.expression())
+	call.Args = append(call.Args, p.lambdaOrExpression())
 	call.ArgsEnd = p.end()
 	return name
+}
+
+func (p *parser) lambdaOrExpression() Expr {
+	start, param := p.start(), func() Name { return p.name("the name of a parameter") }
+	var params []Name
+	switch {
+	case p.accept("LAMBDA"):
+		params = list(p, param)
+		p.expect(":")
+	case p.spark && p.ahead(1).key == "->":
+		params = []Name{param()}
+		p.next()
+	case p.spark && p.is("(") && p.token(p.peek().partner+1).key == "->":
+		params = parenthesizedList(p, param)
+		p.next()
+	default:
+		return p.expression()
+	}
+	body := p.expression()
+	return &Lambda{Node: p.branch(start), Params: params, Body: body}
 }
 
 func (p *parser) namedArgumentAhead() bool {

@@ -221,7 +221,7 @@ func (p *parser) infix(start int, left Expr, binds level) Expr {
 
 func (p *parser) failOperator() {
 	t := p.peek()
-	p.refuse("lambdas or the -> operator", "->")
+	p.refuse("the -> operator", "->")
 	if foreignOperators[t.key] {
 		unsupported(t.Span, "the "+t.key+" operator")
 	}

@@ -190,7 +190,7 @@ func (p *parser) wordExpression() Expr {
 	case "MAP":
 		p.refuse("MAP values", "MAP", "{")
 	case "LAMBDA":
-		p.refuse("lambdas", "LAMBDA")
+		invalid(t.Span, "A lambda can stand only as a function's argument.", "Write list_transform(list, lambda x: x + 1).")
 	case "DEFAULT":
 		failDefault(t.Span)
 	case "DISTINCT":

@@ -99,6 +99,9 @@ func (p *printer) expr(e Expr) {
 		p.write(")")
 	case *Case:
 		p.caseExpr(e)
+	case *Lambda:
+		each(p, "(lambda ", e.Params, p.name, ": ")
+		p.around("", e.Body, ")")
 	case *Subquery:
 		p.subquery(e)
 	}

@@ -210,7 +210,7 @@ func (p *parser) sparkOperand() Expr {
 		name := p.takeName()
 		call := &Call{Name: name}
 		opening := p.open("(")
-		unit := &Literal{Node: Node{p.peek().Span}, Kind: StringLiteral, Text: p.word(0)}
+		unit := &Literal{Node: Node{p.peek().Span}, Kind: StringLiteral, Text: p.text(p.peek())}
 		p.at += 2
 		call.Args = append([]Expr{unit}, p.expressions()...)
 		call.ArgsEnd = p.end()

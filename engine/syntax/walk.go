@@ -26,6 +26,8 @@ func Walk(e Expr, visit func(Expr) bool) {
 		walk(e.Args...)
 	case *Cast:
 		walk(e.Expr)
+	case *Lambda:
+		walk(e.Body)
 	case *Subquery:
 		walk(e.Left)
 	case *Case:

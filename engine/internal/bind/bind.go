@@ -80,6 +80,8 @@ type binder struct {
 	views    []string // being expanded
 	expanded int      // views, in all
 
+	reductions int // bound so far
+
 	wholes    map[syntax.Expr]sparkfn.Value // each whole expression of Spark's
 	given     map[syntax.Expr]*plan.Expr    // the nodes that stand for values already bound
 	reordered bool                          // some USING has put columns in another order than DuckDB would

@@ -41,6 +41,7 @@ func (b *binder) share(e *plan.Expr, detail string) *plan.Expr {
 	for _, arg := range e.Args {
 		e.Contents, depth = e.Contents|arg.Contents, max(depth, b.depths[arg]+1)
 	}
+	e.Free = freeIn(e)
 	if depth > maxDepth {
 		diag.Bail(diag.Limitf(e.Span, "This expression is nested more than %d deep, counting the aliases in it.", maxDepth))
 	}

@@ -93,7 +93,8 @@ func firstOr(args []syntax.Expr) syntax.Expr {
 
 // addCall adds a call to a list unless an equal one is there, and returns its column.
 func (s scope) addCall(calls *[]*plan.Call, call *plan.Call, window string) *plan.Expr {
-	key := fmt.Sprint(call.Func.Name, call.Distinct, call.IgnoreNulls, len(call.Args), " ", s.identify(call.Inputs()...), s.identifyOrder(call.Order), window)
+	refuseVariables(call.Inputs(), call.Syntax.Span)
+	key := fmt.Sprint(call.Func.Name, call.Distinct, call.IgnoreNulls, len(call.Args), " ", s.identify(call.Inputs()...), s.identifyOrder(call.Order), window, s.variant)
 	if earlier, ok := s.block.calls[key]; ok {
 		return earlier
 	}
@@ -179,6 +180,7 @@ func (s scope) windowCall(e *syntax.Call, f *fn.Func) *plan.Expr {
 
 // spec finds or adds the select's window with these keys, so that its calls share one sort.
 func (s scope) spec(partition []*plan.Expr, order []plan.SortKey, call *plan.Call) *plan.Spec {
+	refuseVariables(slices.Concat(partition, plan.KeyExprs(order)), call.Syntax.Span)
 	specs, depth := &s.block.window.Specs, s.block.depthOf(slices.Concat(call.Inputs(), partition, plan.KeyExprs(order)))
 	if depth > 0 {
 		s.Translation.Lacks = "a window inside another"

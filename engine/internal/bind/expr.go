@@ -32,6 +32,8 @@ func (s scope) expr(e syntax.Expr) *plan.Expr {
 		return s.caseExpr(e)
 	case *syntax.Subquery:
 		return s.subquery(e)
+	case *syntax.Lambda:
+		diag.Bail(diag.Invalidf(e.Span, "This function takes no lambda here.").Hintf("A lambda is the second argument of list_transform, list_filter or list_reduce."))
 	}
 	diag.Bail(diag.Invalidf(e.Pos(), "* can stand only by itself in a SELECT list, or in count(*).").Hintf("Name the columns here."))
 	return nil
@@ -122,6 +124,9 @@ func (s scope) call(e *syntax.Call) *plan.Expr {
 	case f.Class == fn.Aggregate:
 		return s.aggregateCall(e, f)
 	}
+	if op, takesLambda := lambdaOps[f.Name]; takesLambda {
+		return s.lambdaCall(e, f, op)
+	}
 	args := s.exprs(e.Args)
 	if f.Bind == nil {
 		return s.choice(f, args, e.Span)
@@ -148,6 +153,9 @@ func (s scope) unnest(e *syntax.Call) *plan.Expr {
 	if len(e.Args) != 1 {
 		unsupported(e.Span, "unnest with options")
 	}
+	if s.lambda != nil {
+		fail(e.Span, "unnest cannot stand in a lambda.")
+	}
 	list := s.asList(s.in(inUnnest).expr(e.Args[0]))
 	column := newColumn("unnest", list.Type.Item(), e.Span)
 	column.Contents |= plan.HasUnnest | list.Contents&restricted
@@ -172,6 +180,9 @@ func (b *binder) asList(e *plan.Expr) *plan.Expr {
 var negations = map[string]string{"=": "<>", "<>": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
+	if s.lambda != nil {
+		unsupported(e.Span, "a subquery in a lambda")
+	}
 	outer := &enclosing{scope: s}
 	query := s.query(e.Query, setting{ctes: s.ctes, outer: outer})
 	sub := &plan.Subquery{Kind: e.Kind, Op: e.Op, Query: query, Params: outer.params}

@@ -99,9 +99,11 @@ func (e *enclosing) capture(value *plan.Expr) *plan.Expr {
 type scope struct {
 	*binder
 	setting
-	fields fields
-	block  *Block // the SELECT, if this is a clause of one
-	clause *clause
+	fields  fields
+	block   *Block // the SELECT, if this is a clause of one
+	clause  *clause
+	variant string       // see sparkfn.Framed
+	lambda  *lambdaScope // the innermost one around this place
 }
 
 func (s scope) in(c *clause) scope {
@@ -111,6 +113,9 @@ func (s scope) in(c *clause) scope {
 
 // column resolves a dotted name, or explains why it cannot.
 func (s scope) column(ref *syntax.Column) *plan.Expr {
+	if v, ok := s.lambda.find(ref.Parts[0].Text); ok && (len(ref.Parts) == 1 || s.fields.find(ref.Parts[0].Text, ref.Parts[1].Text, ref.Span) == nil) {
+		return s.fieldsOf(v.Expr, ref.Parts[1:], ref.Span)
+	}
 	if e := s.resolve(ref); e != nil {
 		return e
 	}
@@ -142,8 +147,12 @@ func (s scope) resolve(ref *syntax.Column) *plan.Expr {
 	if s.block != nil && s.clause.afterGrouping {
 		s.block.noteUse(e, ref.Span)
 	}
-	for _, name := range rest {
-		e = s.operate("struct_extract", ref.Span, e, s.literal(&syntax.Literal{Node: name.Node, Kind: syntax.StringLiteral, Text: name.Text}))
+	return s.fieldsOf(e, rest, ref.Span)
+}
+
+func (s scope) fieldsOf(e *plan.Expr, path []syntax.Name, at diag.Span) *plan.Expr {
+	for _, name := range path {
+		e = s.operate("struct_extract", at, e, s.literal(&syntax.Literal{Node: name.Node, Kind: syntax.StringLiteral, Text: name.Text}))
 	}
 	return e
 }

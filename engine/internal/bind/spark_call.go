@@ -32,6 +32,9 @@ func (s scope) callValue(e *syntax.Call) sparkfn.Value {
 		Distinct: e.Distinct, IgnoreNulls: e.Nulls == syntax.IgnoreNulls, Windowed: e.Over != nil,
 	}
 	s.checkSparkCall(e, rule, c)
+	for _, item := range e.OrderBy {
+		c.Within = append(c.Within, sparkfn.Key{Value: inner.value(item.Expr), Item: item})
+	}
 	if e.Over == nil {
 		v := rule.Apply(c)
 		if e.Filter != nil {
@@ -92,9 +95,9 @@ func (s scope) checkSparkCall(e *syntax.Call, rule *sparkfn.Rule, c *sparkfn.Cal
 			Hintf("Spark cannot order by a window call. Give it a column of its own, and order by that."))
 	case rule.Class != fn.Aggregate && (e.Distinct || e.Filter != nil), e.Nulls != syntax.NoTreatment && !slices.Contains(nullSkippers, c.Name):
 		c.Fail(spark.Analysis.Errorf("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "The function `%s` does not support DISTINCT, FILTER or IGNORE NULLS as written.", c.Name).Hintf("Remove it."))
-	case e.Within:
-		unsupported(e.Span, "WITHIN GROUP in Spark SQL")
-	case e.OrderBy != nil:
+	case e.Within && !rule.Within:
+		c.Fail(spark.Analysis.Errorf("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "The function `%s` does not support WITHIN GROUP.", c.Name).Hintf("Sort its array afterwards, with sort_array."))
+	case e.OrderBy != nil && !e.Within:
 		s.onlyDuckDB(e.OrderBy[0].Span, "ORDER", "Spark has no ORDER BY among a call's arguments. Sort the array afterwards, with sort_array.")
 	case e.ArgNames != nil:
 		unsupported(e.Span, "named arguments in Spark SQL")
@@ -148,6 +151,10 @@ func (r *ruleBinder) Framed(call sparkfn.Framed) sparkfn.Value {
 		f = r.function(syntax.Name{Node: e.Node, Text: call.Name})
 	}
 	e.Args, e.Distinct, e.Nulls = nil, call.Distinct, syntax.NoTreatment
+	if e.Within && !call.Ordered {
+		e.OrderBy = nil
+	}
+	e.Within, r.variant = false, call.Variant
 	var v sparkfn.Value
 	hold := func(at diag.Span, value sparkfn.Value) syntax.Expr {
 		node := &syntax.Positional{Node: syntax.Node{Span: at}}

@@ -75,12 +75,20 @@ func (s scope) value(e syntax.Expr) sparkfn.Value {
 		return s.caseValue(e)
 	case *syntax.Subquery:
 		return s.subqueryValue(e)
+	case *syntax.Lambda:
+		return s.lambdaValue(e)
 	}
 	diag.Bail(diag.At(e.Pos(), spark.Analysis.Errorf("INVALID_USAGE_OF_STAR_OR_REGEX", "Invalid usage of '*'.").Hintf("Name the columns here.")))
 	return sparkfn.Value{}
 }
 
 func (s scope) columnValue(ref *syntax.Column) sparkfn.Value {
+	if v, ok := s.lambda.find(ref.Parts[0].Text); ok {
+		for _, part := range ref.Parts[1:] {
+			v = s.sparkCall(ref.Span, "").Field(v, part.Text)
+		}
+		return v
+	}
 	n := 1 // the parts that name a column; the rest are fields
 	for around := &s; len(ref.Parts) > 1; around = &around.outer.scope {
 		if around.fields.find(ref.Parts[0].Text, ref.Parts[1].Text, ref.Span) != nil {
@@ -204,6 +212,17 @@ func (r *ruleBinder) Kernel(name string, result table.Type, kernel fn.Kernel, pu
 	}
 	return r.share(e, "")
 }
+
+// Series implements sparkfn.Binder.
+func (r *ruleBinder) Series(name string, result table.Type, kernel fn.Kernel) *plan.Expr {
+	if r.lambda != nil || r.clause == joinOn || r.outer != nil {
+		unsupported(r.at, "%s in a lambda, a join's ON or a subquery", name)
+	}
+	return r.share(&plan.Expr{Op: plan.Apply, Name: "spark " + name, Type: result, Span: r.at, Contents: plan.HasVolatile, Kernel: kernel}, r.unique())
+}
+
+// Variable implements sparkfn.Binder.
+func (r *ruleBinder) Variable(name string, typ table.Type) *plan.Expr { return r.variable(name, typ) }
 
 // Rule implements sparkfn.Binder.
 func (r *ruleBinder) Rule(name string) *sparkfn.Rule {

@@ -22,7 +22,7 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		if expr.Op == plan.Const {
 			return expr.Value.Repeat(0, rel.rows), nil
 		}
-		parts, err := inBatches(e, rel.rows, inputs, from, expr.Has(plan.HasSubquery), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
+		parts, err := inBatches(e, rel.rows, inputs, from, expr.Has(unsplit), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
 		if err != nil {
 			return nil, err
 		}
@@ -86,15 +86,17 @@ func (c *column) isSettled() bool {
 	return c.value != nil
 }
 
+const unsplit = plan.HasSubquery | plan.HasVolatile
+
 // inBatches runs work on all cores, over pieces of the rows that fit the cache.
-// Subqueries use the Run, so they take all the rows at once, on one goroutine.
-func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, hasSubquery bool, work func(b *batch, first int) (T, error)) ([]T, error) {
+// Subqueries use the Run and a seeded series counts the rows, so they take all the rows at once, on one goroutine.
+func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, atOnce bool, work func(b *batch, first int) (T, error)) ([]T, error) {
 	values, err := each(from, (*column).get)
 	if err != nil {
 		return nil, err
 	}
 	pieces := e.pool.Chunks(rows)
-	if hasSubquery && rows > 0 {
+	if atOnce && rows > 0 {
 		pieces = []par.Range{{Hi: rows}}
 	}
 	results := make([]T, len(pieces))
@@ -115,6 +117,8 @@ type batch struct {
 	known  map[*plan.Expr]*table.Column
 	parent *batch  // if set, this batch is some of the parent's rows:
 	picks  []int32 // these
+	// variables are those that a lambda sets for these rows. The parent's values that read them are another lambda's.
+	variables []*plan.Expr
 }
 
 // only is the batch of some rows, in order.
@@ -127,7 +131,7 @@ func (b *batch) only(rows []int32) *batch {
 
 func (b *batch) lookUp(expr *plan.Expr) *table.Column {
 	value := b.known[expr]
-	if value == nil && b.parent != nil {
+	if value == nil && b.parent != nil && !slices.ContainsFunc(expr.Free, b.sets) {
 		if value = b.parent.lookUp(expr); value != nil {
 			value = value.Take(b.picks)
 			b.known[expr] = value
@@ -175,6 +179,10 @@ func (b *batch) compute(expr *plan.Expr) (*table.Column, error) {
 			}
 			return candidate.Nulls().Not(open.rows), expr.Args[i], nil
 		})
+	case plan.Transform, plan.Select:
+		return b.eachItem(expr)
+	case plan.Reduce:
+		return b.reduce(expr)
 	default:
 	}
 	args, err := each(expr.Args, b.eval)
@@ -295,8 +303,8 @@ func trueRows(conditions *table.Column) table.Bitmap {
 // matching lists the rows that meet every condition.
 func (e *env) matching(rel *relation, conditions []*plan.Expr) ([]int32, error) {
 	inputs, from := rel.inputsOf(conditions...)
-	hasSubquery := slices.ContainsFunc(conditions, func(c *plan.Expr) bool { return c.Has(plan.HasSubquery) })
-	parts, err := inBatches(e, rel.rows, inputs, from, hasSubquery, func(b *batch, first int) (rows []int32, err error) {
+	atOnce := slices.ContainsFunc(conditions, func(c *plan.Expr) bool { return c.Has(unsplit) })
+	parts, err := inBatches(e, rel.rows, inputs, from, atOnce, func(b *batch, first int) (rows []int32, err error) {
 		for i, condition := range conditions {
 			holds, err := b.eval(condition)
 			if err != nil {

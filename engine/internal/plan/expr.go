@@ -27,6 +27,12 @@ const (
 	Coalesce           // the first of Args that is not NULL
 	Among              // whether the one argument is in Set
 	Nested             // Subquery; Args are the values of its Params, then the left side of ANY
+
+	// These have a lambda. Args are a list and the lambda's body, in which Variables stand for what it is given.
+	Transform // the body's value for each item; the variables are the item and its place
+	Select    // the items for which the body is true; likewise
+	Reduce    // the last value of the body; the variables are its value so far, the item and its place. A third of Args is the value to start from
+	Variable
 )
 
 // Contents says what occurs anywhere in an expression.
@@ -57,6 +63,9 @@ type Expr struct {
 	Kernel   fn.Kernel
 	Subquery *Subquery
 	Spark    *spark.Type // of a column or an output in Spark's dialect
+
+	Variables []*Expr // that the expression's own lambda sets
+	Free      []*Expr // the variables in it that a lambda around it must set
 }
 
 // Has reports whether the expression contains any of some things.

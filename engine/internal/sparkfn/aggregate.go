@@ -1,8 +1,10 @@
 package sparkfn
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/window"
 	"github.com/windownotebook/window-notebook/engine/spark"
@@ -16,6 +18,8 @@ type Framed struct {
 	Args                  []Value
 	Only                  *Value // a further condition on the rows
 	Distinct, IgnoreNulls bool
+	Ordered               bool   // it takes the order of WITHIN GROUP
+	Variant               string // tells apart the kernels of calls that are otherwise alike
 }
 
 // framed binds a call of DuckDB's with the modifiers as they were written, and leaves it in DuckDB's type.
@@ -60,14 +64,12 @@ func aggregateRules() []Rule {
 		likeDuckDB("bool_and, every", "bool", boolean, "bool_and"),
 		likeDuckDB("bool_or, any, some", "bool", boolean, "bool_or"),
 		likeDuckDB("product", "double", double, "product"),
-		likeDuckDB("stddev, stddev_samp, std", "double", double, "stddev_samp"),
-		likeDuckDB("stddev_pop", "double", double, "stddev_pop"),
-		likeDuckDB("variance, var_samp", "double", double, "var_samp"),
-		likeDuckDB("var_pop", "double", double, "var_pop"),
+		{Names: "listagg, string_agg", Params: "string, string?NULL", Within: true, Build: listAgg},
 		{Names: "first, first_value, any_value", Params: "any, bool?", Build: end("first")},
 		{Names: "last, last_value", Params: "any, bool?", Build: end("last")},
-		{Names: "collect_list, array_agg", Params: "any", Build: func(c *Call) Value { return c.collect(false).named("collect_list(%s)", c.Args[0].Name) }},
+		{Names: "collect_list, array_agg", Params: "any", Build: collectList},
 	}
+	all = slices.Concat(all, statisticRules(), percentileRules(), setRules())
 	for i := range all {
 		all[i].Class = fn.Aggregate
 	}
@@ -104,7 +106,7 @@ func total(c *Call) Value {
 	case v.Type.Kind == table.Decimal:
 		return c.aggregate(spark.Decimal(min(v.Type.Width+10, table.MaxDecimalWidth), v.Type.Scale).OrNull(true), "sum", v)
 	case v.Type.IsFloat():
-		return c.aggregate(double.OrNull(true), "sum", v)
+		return c.summing("sum", v)
 	}
 	return c.aggregate(long.OrNull(true), "sum", c.Args[0])
 }
@@ -126,7 +128,7 @@ func average(c *Call) Value {
 		}
 		return mean
 	}
-	return c.aggregate(double.OrNull(true), "avg", v)
+	return c.summing("avg", v)
 }
 
 // exactAverage is avg as a decimal, where DuckDB's is a double.
@@ -175,9 +177,33 @@ func end(which string) func(*Call) Value {
 	}
 }
 
-// collect lists the values that are not NULL. With none, it gives an empty array.
-func (c *Call) collect(distinct bool) Value {
+func listAgg(c *Call) Value {
+	separator := c.quoted("")
+	if given := c.setting(1, "delimiter"); given != nil {
+		separator = c.quoted(given.String(0))
+	}
+	if c.Windowed && c.Within != nil || c.Distinct && c.Within == nil {
+		c.unsupported("%s with WITHIN GROUP over a window, or with DISTINCT and no WITHIN GROUP", c.Name)
+	}
+	v := c.framed(text.OrNull(true), Framed{Name: "string_agg", Args: []Value{c.Args[0], separator}, Ordered: true})
+	if c.Within == nil {
+		return v
+	}
+	keys := make([]string, len(c.Within))
+	for i, key := range c.Within {
+		keys[i] = orderName(key.Value, key.Item)
+	}
+	return v.named("%s(%s%s, %s) WITHIN GROUP (ORDER BY %s)", c.Name, map[bool]string{true: "DISTINCT "}[c.Distinct], c.Args[0].Name, c.arg(1, Value{Name: "NULL"}).Name, strings.Join(keys, ", "))
+}
+
+// collectList lists the values that are not NULL. With none, it gives an empty array.
+func collectList(c *Call) Value {
 	v := c.Args[0]
+	if c.Name = "collect_list"; c.Distinct {
+		set := collectSet(c)
+		unknown := diag.Unsupportedf(diag.Span{}, "the order of collect_list with DISTINCT").Hintf("Put sort_array straight around it, or use collect_set.")
+		return c.unless(set, unknown, "len(#1) > 1", *set.AnyOrder)
+	}
 	result := spark.Array(v.Type.NotNull())
-	return c.sql(result, "coalesce(#1, [])", c.framed(result, Framed{Name: "list", Args: []Value{v}, Only: c.known(v), Distinct: distinct}))
+	return c.sql(result, "coalesce(#1, [])", c.framed(result, Framed{Name: "list", Args: []Value{v}, Only: c.known(v)}))
 }

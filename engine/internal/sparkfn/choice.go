@@ -30,15 +30,18 @@ func choiceRules() []Rule {
 		{Names: "isnotnull", Params: "any", Build: func(c *Call) Value { return c.as("IS NOT NULL").Operator() }},
 		{Names: "like", Params: "any, any, any?", Build: func(c *Call) Value { return c.as("LIKE").Operator() }},
 		{Names: "ilike", Params: "any, any, any?", Build: func(c *Call) Value { return c.like("ILIKE") }},
-		simple("date_add", "date, int", date, "#1 + #2"),
-		simple("date_sub", "date, int", date, "#1 - #2"),
+		{Names: "equal_null", Params: "any, any", Build: func(c *Call) Value { return c.as("IS NOT DISTINCT FROM").Operator().named("") }},
+		{Names: "zeroifnull", Params: "any", Build: func(c *Call) Value { return c.call("coalesce", c.Args[0], c.whole(0)).named("") }},
+		{Names: "nullifzero", Params: "any", Build: func(c *Call) Value { return c.call("nullif", c.Args[0], c.whole(0)).named("") }},
+		{Names: "typeof", Params: "any", Build: func(c *Call) Value { return c.quoted(c.Args[0].Type.String()).named("") }},
 	}
 }
 
 // as is the call under an operator's name.
 func (c *Call) as(op string) *Call {
-	c.Name = op
-	return c
+	renamed := *c
+	renamed.Name = op
+	return &renamed
 }
 
 // firstKnown builds a function of values of one type that is NULL only if all are.

@@ -68,6 +68,13 @@ func (c *Call) decimalOperation(op string, left, right Value) Value {
 	return c.kernel(result, "decimal "+op, exactOperation(op, result), duck, left, right)
 }
 
+func overflow(t spark.Type) error {
+	if t.Kind == table.Decimal {
+		return spark.Arithmetic.Errorf("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "A value cannot be represented as Decimal(%d, %d).", t.Width, t.Scale)
+	}
+	return diag.Invalidf(diag.Span{}, "The result is out of range for %s.", t).Coded("overflow")
+}
+
 // exactOperation computes on exact numbers without limit, and then rounds to a type. A zero divisor gives NULL.
 func exactOperation(op string, result spark.Type) fn.Kernel {
 	return func(rows int, args []*table.Column) (*table.Column, error) {
@@ -96,7 +103,7 @@ func exactOperation(op string, result spark.Type) fn.Kernel {
 			}
 			value := halfUp(a.Mul(a, unit), divisor)
 			if value.CmpAbs(limit) >= 0 {
-				return table.Int128{}, false, diag.Invalidf(diag.Span{}, "The result is out of range for %s.", result).Coded("overflow")
+				return table.Int128{}, false, overflow(result)
 			}
 			wide, _ := table.WideFromBig(value)
 			return wide, true, nil

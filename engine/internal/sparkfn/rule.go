@@ -1,9 +1,9 @@
 package sparkfn
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,25 +17,58 @@ import (
 
 // Rule is the definition of one of Spark's functions.
 type Rule struct {
-	Names string // with commas between them
-	// Params lists the parameters by the words of the table params. One that ends in ? may be
-	// left out, and a last one that ends in * stands for any number. Arguments are cast to them.
+	Names string // with commas between them, each in the case that a column's name has it
+	// Params lists the parameters by the words of the table params. One with a ? may be left out,
+	// and the column's name then shows what follows the ?. A last one that ends in * stands for any
+	// number. Arguments are cast to them.
 	Params string
 	Class  fn.Class
 	Frame  FrameRule
+	Within bool                // it takes WITHIN GROUP
 	Build  func(c *Call) Value // it may leave the value's Name empty, for name(arguments)
 }
 
 // simple defines a function that is one template, and NULL only where an argument is or its type says so.
 func simple(names, params string, result spark.Type, template string) Rule {
-	return Rule{Names: names, Params: params, Build: func(c *Call) Value { return c.sql(result.OrNull(anyNullable(c.Args...)), template, c.Args...) }}
+	return Rule{Names: names, Params: params, Build: func(c *Call) Value { return c.strict(result, template) }}
 }
+
+// computed defines a function as simple does, but with a kernel for the native engine; see Call.kernel for duck.
+func computed[T table.Scalar](names, params string, result spark.Type, duck string, compute func(args []*table.Column, row int) (T, bool, error)) Rule {
+	return Rule{Names: names, Params: params, Build: func(c *Call) Value {
+		return c.kernel(result.OrNull(anyNullable(c.Args...)), c.Name, eachRow(result, compute), duck, c.Args...)
+	}}
+}
+
+// strict binds a template of the call's arguments that is NULL only where one of them is, or its type says so.
+func (c *Call) strict(result spark.Type, template string) Value {
+	return c.sql(result.OrNull(anyNullable(c.Args...)), template, c.Args...)
+}
+
+// arg is argument i, or a value that stands for it if it is left out.
+func (c *Call) arg(i int, otherwise Value) Value {
+	if i < len(c.Args) {
+		return c.Args[i]
+	}
+	return otherwise
+}
+
+// fixed reads argument i, which Spark would also take from a column. It gives nil for NULL.
+func (c *Call) fixed(i int, what string) *table.Column {
+	if c.Firm(c.Args[i]).Expr.Op != plan.Const {
+		c.unsupported("%s with a %s that is not a constant", c.Name, what)
+	}
+	return c.constant(c.Args[i])
+}
+
+func (c *Call) null(t spark.Type) Value { return c.sql(t.OrNull(true), "NULL") }
 
 var rules = sync.OnceValue(func() map[string]*Rule {
 	byName := map[string]*Rule{}
-	for _, rule := range slices.Concat(windowRules(), aggregateRules(), choiceRules(), nestedRules(), castRules()) {
+	for _, rule := range slices.Concat(windowRules(), aggregateRules(), choiceRules(), nestedRules(), castRules(), lambdaRules(),
+		arrayRules(), mathRules(), roundingRules(), seriesRules(), hashRules(), textRules(), regexpRules(), formatRules(), dateRules(), datePartRules(), patternRules()) {
 		for name := range strings.SplitSeq(rule.Names, ", ") {
-			byName[name] = &rule
+			byName[strings.ToLower(name)] = &rule
 		}
 	}
 	return byName
@@ -97,7 +130,11 @@ func among(name string, otherwise spark.Type, takes func(spark.Type) bool) param
 }
 
 var params = map[string]param{
-	"any":  {"ANY", func(from spark.Type) (spark.Type, bool) { return from, true }},
+	"any":    {"ANY", func(from spark.Type) (spark.Type, bool) { return from, true }},
+	"lambda": {"FUNCTION", func(from spark.Type) (spark.Type, bool) { return from, true }},
+	"small": {"INT", func(from spark.Type) (spark.Type, bool) {
+		return integer, from.Kind == table.Null || from.Kind == table.Varchar || from.IsIntegral() && from.Kind != table.BigInt
+	}},
 	"bool": exactly(boolean), "int": exactly(integer), "long": exactly(long), "double": exactly(double),
 	"string": exactly(text), "date": exactly(date), "timestamp": exactly(timestamp),
 	"numeric":  among("NUMERIC", double, spark.Type.IsNumeric),
@@ -108,27 +145,57 @@ var params = map[string]param{
 
 // Apply checks and casts the call's arguments, and builds its value.
 func (r *Rule) Apply(c *Call) Value {
-	wanted := strings.Fields(strings.ReplaceAll(r.Params, ",", ""))
-	required := len(slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return strings.ContainsAny(word, "?*") }))
-	if given := len(c.Args); given < required || given > len(wanted) && !strings.HasSuffix(r.Params, "*") {
-		c.Fail(spark.Analysis.Errorf("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "The `%s` cannot take %d parameters.", c.Name, given).Hintf("Write %s(%s).", c.Name, r.Params))
+	var wanted, absent []string
+	required := 0
+	for word := range strings.SplitSeq(r.Params, ", ") {
+		word, shown, isOptional := strings.Cut(word, "?")
+		if wanted = append(wanted, strings.TrimSuffix(word, "*")); shown != "" && len(wanted) > len(c.Args) {
+			absent = append(absent, strings.Trim(shown, "'"))
+		}
+		if !isOptional && word != "" && !strings.HasSuffix(word, "*") {
+			required++
+		}
 	}
-	distinct := map[bool]string{true: "DISTINCT "}[c.Distinct]
-	name := c.Name + "(" + distinct + names(c.Args) + ")"
+	if given := len(c.Args); given < required || given > len(wanted) && !strings.HasSuffix(r.Params, "*") || given > 0 && r.Params == "" {
+		c.Fail(spark.Analysis.Errorf("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "The `%s` cannot take %d parameters.", c.Name, given).Hintf("Write %s(%s).", c.Name, r.usage()))
+	}
 	c.Args = slices.Clone(c.Args)
+	name := r.columnName(c, absent)
 	for i, arg := range c.Args {
-		c.Args[i] = c.fit(arg, strings.TrimRight(wanted[min(i, len(wanted)-1)], "?*"), name, i)
+		c.Args[i] = c.fit(arg, wanted[min(i, len(wanted)-1)], name, i)
 	}
 	v := r.Build(c)
-	if v.Name = cmp.Or(v.Name, name); slices.ContainsFunc(c.Args, func(arg Value) bool { return arg.Name == v.Name }) && r.Class == fn.Scalar && v.Label == "" {
-		v.Name = name // the rule gave back an argument as it is
+	isArgument := r.Class == fn.Scalar && v.Name != "" && slices.ContainsFunc(c.Args, func(arg Value) bool { return arg.Name == v.Name })
+	if v.Name == "" || isArgument {
+		v = v.named("%s", r.columnName(c, absent)) // a lambda has its name only now
 	}
 	v.literal = false
 	return v
 }
 
+var shownDefault = regexp.MustCompile(`\?[^,]*`)
+
+func (r *Rule) usage() string { return shownDefault.ReplaceAllString(r.Params, "?") }
+
+func (r *Rule) columnName(c *Call, absent []string) string {
+	name := c.Name
+	for spelling := range strings.SplitSeq(r.Names, ", ") {
+		if strings.EqualFold(spelling, name) {
+			name = spelling
+		}
+	}
+	if len(c.Args) > 0 {
+		absent = append([]string{names(c.Args)}, absent...)
+	}
+	return name + "(" + map[bool]string{true: "DISTINCT "}[c.Distinct] + strings.Join(absent, ", ") + ")"
+}
+
 // fit casts argument i of the call with a name to a parameter.
 func (c *Call) fit(arg Value, word, name string, i int) Value {
+	if arg.Lambda != nil && word != "lambda" {
+		c.Fail(spark.Analysis.Errorf("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "Invalid lambda function call. `%s` takes no lambda here.", c.Name).
+			Hintf("A lambda follows the array in transform, filter, exists, forall, aggregate or zip_with."))
+	}
 	to, ok := params[word].fit(arg.Type)
 	if !ok {
 		c.Mismatch("UNEXPECTED_INPUT_TYPE", name,

@@ -9,8 +9,10 @@ package sparkfn
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
@@ -30,6 +32,8 @@ type Value struct {
 	Lacks string // if not empty, what DuckDB cannot do, such as "a Python UDF"
 	// AnyOrder is set on an array whose order only Spark knows: the same items, for what ignores their order.
 	AnyOrder *Value
+	// Lambda is set, alone, on a function that is given as an argument.
+	Lambda *Lambda
 
 	level   level
 	literal bool
@@ -41,6 +45,10 @@ type Binder interface {
 	Template(tree syntax.Expr, holes map[syntax.Expr]*plan.Expr) *plan.Expr
 	// Kernel applies a kernel. Equal names must mean equal kernels. Only a pure one is run while binding.
 	Kernel(name string, result table.Type, kernel fn.Kernel, pure bool, args []*plan.Expr) *plan.Expr
+	// Series applies a kernel of no arguments to all the rows at once, in their order.
+	Series(name string, result table.Type, kernel fn.Kernel) *plan.Expr
+	// Variable is what a parameter of a template's lambda will be bound as.
+	Variable(name string, typ table.Type) *plan.Expr
 	// Framed adds the aggregate or window call being bound, as one of DuckDB's, and gives its Expr, SQL and Lacks.
 	Framed(call Framed) Value
 	// Rule finds a built-in function.
@@ -59,7 +67,14 @@ type Call struct {
 
 	// These are of an aggregate or a window function.
 	Distinct, IgnoreNulls, Windowed bool
+	Within                          []Key  // of WITHIN GROUP
 	FrameName                       string // if a rule sets it, how its column's name gives the frame
+}
+
+// Key is a bound key of an order.
+type Key struct {
+	Value
+	Item syntax.OrderItem
 }
 
 // Fail reports a mistake in the call.
@@ -82,7 +97,7 @@ const (
 	unary
 	product
 	sum
-	bits
+	bitwise
 	comparison
 	negation
 	conjunction
@@ -91,7 +106,7 @@ const (
 
 var levels = map[string]level{
 	"[]": atom, "[:]": atom, "*": product, "/": product, "//": product, "%": product, "+": sum, "-": sum,
-	"||": bits, "&": bits, "|": bits, "<<": bits, ">>": bits, "~": bits, "NOT": negation, "AND": conjunction, "OR": disjunction,
+	"||": bitwise, "&": bitwise, "|": bitwise, "<<": bitwise, ">>": bitwise, "~": bitwise, "NOT": negation, "AND": conjunction, "OR": disjunction,
 }
 
 func levelOf(e syntax.Expr) level {
@@ -118,7 +133,22 @@ type template struct {
 	Value // its SQL, Lacks and level
 }
 
+// placeholder is a parameter of a template's own lambda. It is given a name that hides no column.
+var placeholder = regexp.MustCompile(`\$[a-z]+\b`)
+
+func unused(name string, args []Value) string {
+	isBreak := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(joined(args, func(arg Value) string { return arg.SQL })), isBreak)
+	for slices.Contains(words, name) {
+		name += "_"
+	}
+	return name
+}
+
 func (c *Call) fill(text string, args []Value) template {
+	if strings.Contains(text, "lambda $") {
+		text = placeholder.ReplaceAllStringFunc(text, func(name string) string { return unused(name[1:], args) })
+	}
 	source := "SELECT " + text
 	statement, err := syntax.Parse(source, diag.Span{End: len(source)})
 	if err != nil {
@@ -132,7 +162,7 @@ func (c *Call) fill(text string, args []Value) template {
 		switch e := e.(type) {
 		case *syntax.Operator:
 			for i, arg := range e.Args {
-				if needs[arg] = min(levelOf(e)+1, atom); i == 0 && len(e.Args) > 1 && levelOf(e) != comparison && levelOf(e) != bits {
+				if needs[arg] = min(levelOf(e)+1, atom); i == 0 && len(e.Args) > 1 && levelOf(e) != comparison && levelOf(e) != bitwise {
 					needs[arg] = levelOf(e)
 				} else if i > 0 && (e.Op == "IN" || e.Op[0] == '[') {
 					delete(needs, arg)
@@ -199,6 +229,9 @@ func (c *Call) kernel(result spark.Type, name string, kernel fn.Kernel, duck str
 		v.SQL, v.Lacks = strings.Fields(name)[0]+"("+joined(args, func(arg Value) string { return arg.SQL })+")", lacks
 	} else {
 		v = c.fill(duck, args).Value
+	}
+	for _, arg := range args {
+		v.Lacks = cmp.Or(v.Lacks, arg.Lacks)
 	}
 	exprs := make([]*plan.Expr, len(args))
 	for i, arg := range args {

@@ -140,16 +140,20 @@ func (w *Window) Name(rule FrameRule, frame string) string {
 		text.PartitionBy = append(text.PartitionBy, key.Name)
 	}
 	for i, key := range w.Order {
-		item, direction, nulls := w.Items[i], "ASC", "LAST"
-		if item.Direction == syntax.Descending {
-			direction = "DESC"
-		}
-		if NullsFirst(item) {
-			nulls = "FIRST"
-		}
-		text.OrderBy = append(text.OrderBy, key.Name+" "+direction+" NULLS "+nulls)
+		text.OrderBy = append(text.OrderBy, orderName(key, w.Items[i]))
 	}
 	return text.String()
+}
+
+func orderName(key Value, item syntax.OrderItem) string {
+	direction, nulls := "ASC", "LAST"
+	if item.Direction == syntax.Descending {
+		direction = "DESC"
+	}
+	if NullsFirst(item) {
+		nulls = "FIRST"
+	}
+	return key.Name + " " + direction + " NULLS " + nulls
 }
 
 // NullsFirst reports where Spark puts a key's NULLs. To Spark they are the least of values.
@@ -201,6 +205,10 @@ func (c *Call) settleFrame(w *Window) {
 	frame, whole := w.Frame, w.Name(AnyFrame, "")
 	if frame.Unit == syntax.Range && w.Order == nil && (frame.Bounds[0].Kind != syntax.UnboundedPreceding || frame.Bounds[1].Kind != syntax.UnboundedFollowing) {
 		c.Mismatch("RANGE_FRAME_WITHOUT_ORDER", whole, "A range window frame cannot be used in an unordered window specification.", "RANGE measures along the window's order, so add one.")
+	}
+	if a, b := frame.Bounds[0].Offset, frame.Bounds[1].Offset; a != nil && b != nil && !a.Type.Like(b.Type) && (frame.Unit == syntax.Rows || !a.Type.IsNumeric() || !b.Type.IsNumeric() || !w.Order[0].Type.IsNumeric()) {
+		c.Mismatch("SPECIFIED_WINDOW_FRAME_DIFF_TYPES", frame.String(), fmt.Sprintf(`Window frame bounds "%s" and "%s" do not have the same type: "%s" <> "%s".`, a.Name, b.Name, a.Type.SQL(), b.Type.SQL()),
+			"Write both ends in one unit, as in INTERVAL 24 HOURS and INTERVAL 1 HOUR.")
 	}
 	var distances []float64
 	for i := range frame.Bounds {

@@ -1,0 +1,209 @@
+package sparkfn
+
+import (
+	"math"
+
+	"github.com/windownotebook/window-notebook/engine/fn"
+	"github.com/windownotebook/window-notebook/engine/internal/window"
+	"github.com/windownotebook/window-notebook/engine/spark"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
+
+// show() prints every digit of a double, so these aggregates take the rows in Spark's order, through Spark's formulas.
+// A conversion around a product keeps the compiler from fusing it with the sum that follows.
+
+// like gives one of the engine's aggregates another kernel. Explanations and verdicts still know it by its name.
+func like(name string, result spark.Type, kernel func(in *window.Input, usual fn.FramedKernel) (*table.Column, error)) *fn.Func {
+	own := fn.Func{Name: name, Class: fn.Aggregate}
+	if known, ok := fn.Lookup(name); ok {
+		own = *known
+	}
+	bind := own.Bind
+	own.Bind = func(call fn.Call) (fn.Bound, error) {
+		var usual fn.FramedKernel
+		bound := fn.Bound{Result: result.Storage(), Framed: func(in *window.Input) (*table.Column, error) { return kernel(in.SkippingNulls(), usual) }}
+		for _, arg := range call.Args {
+			bound.Args = append(bound.Args, arg.Type)
+		}
+		if bind != nil {
+			if known, err := bind(call); err == nil {
+				usual, bound.Args = known.Framed, known.Args
+			}
+		}
+		return bound, nil
+	}
+	return &own
+}
+
+// replay gives emit the state of each frame, made from its first row to its last. A frame that only grows carries on from the one before.
+func replay[S any](in *window.Input, add func(state *S, row int), emit func(frame int, state *S) error) error {
+	var (
+		state, none S
+		done        window.Interval
+	)
+	for i := range in.Frames.Len() {
+		frame := in.Frames.Outer(i)
+		if frame.Lo != done.Lo || frame.Hi < done.Hi {
+			if state, done = none, (window.Interval{Lo: frame.Lo, Hi: frame.Lo}); in.Pool.Err() != nil {
+				return in.Pool.Err()
+			}
+		}
+		for ; done.Hi < frame.Hi; done.Hi++ {
+			if !in.Skip.Has(done.Hi) {
+				add(&state, done.Hi)
+			}
+		}
+		if err := emit(i, &state); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isDear reports whether replay would cost much more than the engine's own way, whose last digits may be others.
+func isDear(in *window.Input) bool {
+	const free, perRow = 1 << 25, 128
+	cost, start := 0, -1
+	for i := range in.Frames.Len() {
+		if frame := in.Frames.Outer(i); frame.Lo != start {
+			cost, start = cost+frame.Hi-frame.Lo, frame.Lo
+		}
+	}
+	return cost > free+perRow*in.Rows
+}
+
+// moments is a count, a sum, a mean, and the sums of the second to fourth powers of the distances from it.
+type moments struct{ n, sum, mean, m2, m3, m4 float64 }
+
+func (m *moments) add(x float64) {
+	m.n, m.sum = m.n+1, m.sum+x
+	gap := x - m.mean
+	step := gap / m.n
+	gap2, step2 := float64(gap*gap), float64(step*step)
+	m.mean += step
+	m.m2 += float64(gap * (gap - step))
+	m.m3 = m.m3 - float64(3*step*m.m2) + float64(gap*(gap2-step2))
+	m.m4 = m.m4 - float64(4*step*m.m3) - float64(6*step2*m.m2) + float64(gap*(float64(gap*gap2)-float64(step*step2)))
+}
+
+// pairs is what is known of two values a and b: their means, and sums of squares and products of the distances from those.
+type pairs struct {
+	a, b       moments
+	aa, bb, ab float64
+}
+
+func (p *pairs) add(a, b float64) {
+	gapA, gapB := a-p.a.mean, b-p.b.mean
+	p.a.add(a)
+	p.b.add(b)
+	p.aa += float64(gapA * (a - p.a.mean))
+	p.bb += float64(gapB * (b - p.b.mean))
+	p.ab += float64(gapA * (b - p.b.mean))
+}
+
+// statistic is an aggregate of doubles. Its finish is not asked about an empty frame, and reports false for NULL.
+func statistic[S any](c *Call, name string, add func(state *S, values [][]float64, row int), finish func(state *S, grouped bool) (float64, bool), args ...Value) Value {
+	f := like(name, double, func(in *window.Input, usual fn.FramedKernel) (*table.Column, error) {
+		if usual != nil && (in.Distinct || in.Frames.HasHoles() || isDear(in)) {
+			return usual(in)
+		}
+		columns := make([][]float64, len(in.Args))
+		for i, arg := range in.Args {
+			doubles, err := fn.Cast(arg, double.Storage(), false)
+			if err != nil {
+				return nil, err
+			}
+			columns[i] = doubles.Floats()
+		}
+		values, nulls := make([]float64, in.Frames.Len()), window.Empty(in)
+		err := replay(in, func(state *S, row int) { add(state, columns, row) }, func(frame int, state *S) error {
+			var ok bool
+			if values[frame], ok = finish(state, in.Layout == nil); !ok {
+				nulls.Set(frame)
+			}
+			return nil
+		})
+		return table.New(double.Storage(), values, nulls), err
+	})
+	return c.framed(double.OrNull(true), Framed{Name: name, Func: f, Args: args})
+}
+
+// summing builds sum or avg.
+func (c *Call) summing(name string, v Value) Value {
+	type total struct{ sum, n float64 }
+	return statistic(c, name, func(t *total, values [][]float64, row int) { t.sum, t.n = t.sum+values[0][row], t.n+1 }, func(t *total, _ bool) (float64, bool) {
+		if name == "avg" {
+			return t.sum / t.n, true
+		}
+		return t.sum, true
+	}, v)
+}
+
+func ofMoments(names, name string, finish func(m *moments) (float64, bool)) Rule {
+	return Rule{Names: names, Params: "double", Build: func(c *Call) Value {
+		_, isShared := fn.Lookup(name)
+		if !isShared && c.Distinct {
+			c.unsupported("DISTINCT in %s", c.Name)
+		}
+		v := statistic(c, name, func(m *moments, values [][]float64, row int) { m.add(values[0][row]) }, func(m *moments, _ bool) (float64, bool) { return finish(m) }, c.Args...)
+		if !isShared {
+			v.Lacks = "Spark's " + name
+		}
+		return v
+	}}
+}
+
+// ofPairs defines an aggregate of two values. If it is flipped, a is the second of them.
+func ofPairs(name string, flipped bool, finish func(p *pairs) (float64, bool)) Rule {
+	return Rule{Names: name, Params: "double, double", Build: func(c *Call) Value {
+		a := map[bool]int{true: 1}[flipped]
+		v := statistic(c, name, func(p *pairs, values [][]float64, row int) { p.add(values[a][row], values[1-a][row]) }, func(state *pairs, grouped bool) (float64, bool) {
+			p := *state
+			if grouped { // Spark merges a group's state into an empty one
+				p.a.mean, p.b.mean = p.a.mean/p.a.n*p.a.n, p.b.mean/p.b.n*p.b.n
+			}
+			return finish(&p)
+		}, c.Args...)
+		if name != "corr" && name != "regr_slope" {
+			return v
+		}
+		// Where a value does not vary, DuckDB gives NaN.
+		known := v
+		if known.SQL, known.level = "nullif("+v.SQL+", 'NaN')", atom; name == "regr_slope" || c.Legacy {
+			return known
+		}
+		failure := spark.Arithmetic.Errorf("DIVIDE_BY_ZERO", "Division by zero.").Hintf("A correlation needs both values to vary. Use try_divide(covar_samp(a, b), stddev(a) * stddev(b)) to get NULL.")
+		return c.unless(known, failure, "#1 IS NULL AND #2 > 1", v, c.aggregate(long, "regr_count", c.Args...))
+	}}
+}
+
+func statisticRules() []Rule {
+	meanOf := func(i int) func(c *Call) Value {
+		return func(c *Call) Value { return c.call("avg", c.whereKnown(c.Args[i], c.Args[1-i])).named("") }
+	}
+	return []Rule{
+		ofMoments("stddev, stddev_samp, std", "stddev_samp", func(m *moments) (float64, bool) { return math.Sqrt(m.m2 / (m.n - 1)), m.n > 1 }),
+		ofMoments("stddev_pop", "stddev_pop", func(m *moments) (float64, bool) { return math.Sqrt(m.m2 / m.n), true }),
+		ofMoments("variance, var_samp", "var_samp", func(m *moments) (float64, bool) { return m.m2 / (m.n - 1), m.n > 1 }),
+		ofMoments("var_pop", "var_pop", func(m *moments) (float64, bool) { return m.m2 / m.n, true }),
+		ofMoments("skewness", "skewness", func(m *moments) (float64, bool) { return math.Sqrt(m.n) * m.m3 / math.Sqrt(m.m2*m.m2*m.m2), m.m2 != 0 }),
+		ofMoments("kurtosis", "kurtosis", func(m *moments) (float64, bool) { return m.n*m.m4/(m.m2*m.m2) - 3, m.m2 != 0 }),
+		ofPairs("covar_samp", false, func(p *pairs) (float64, bool) { return p.ab / (p.a.n - 1), p.a.n > 1 }),
+		ofPairs("covar_pop", false, func(p *pairs) (float64, bool) { return p.ab / p.a.n, true }),
+		ofPairs("corr", false, func(p *pairs) (float64, bool) { return p.ab / math.Sqrt(p.aa*p.bb), p.aa*p.bb != 0 }),
+		ofPairs("regr_slope", true, func(p *pairs) (float64, bool) { return p.ab / p.a.m2, p.a.m2 != 0 }),
+		ofPairs("regr_intercept", true, func(p *pairs) (float64, bool) { return p.b.mean - float64(p.ab/p.a.m2*p.a.mean), p.a.m2 != 0 }),
+		ofPairs("regr_r2", false, func(p *pairs) (float64, bool) {
+			if r := p.ab / math.Sqrt(p.aa*p.bb); p.bb != 0 {
+				return r * r, p.aa != 0
+			}
+			return 1, p.aa != 0
+		}),
+		ofPairs("regr_sxx", false, func(p *pairs) (float64, bool) { return p.b.m2, true }),
+		ofPairs("regr_syy", false, func(p *pairs) (float64, bool) { return p.a.m2, true }),
+		ofPairs("regr_sxy", false, func(p *pairs) (float64, bool) { return p.ab, true }),
+		{Names: "regr_avgx", Params: "numeric, numeric", Build: meanOf(1)},
+		{Names: "regr_avgy", Params: "numeric, numeric", Build: meanOf(0)},
+		{Names: "regr_count", Params: "double, double", Build: func(c *Call) Value { return c.aggregate(long, c.Name, c.Args...) }},
+	}
+}
