@@ -2,10 +2,12 @@ package cells
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	python "github.com/windownotebook/window-notebook/cells/python/syntax"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/syntax"
@@ -62,6 +64,9 @@ func (r *run) inspect(request Request) (Response, error) {
 
 func (r *run) inspectText(request Request) (found Inspection, err error) {
 	catalog, followed := r.sketchAbove(request.Above)
+	if request.Language == PySpark {
+		found.Mistakes = pythonMistakes(request.Source)
+	}
 	named, suspects := catalog, 0 // named keeps what the cell drops, since its earlier statements can use that
 	for _, span := range statementsOf(request.Cell()) {
 		typed := Statement{Source: request.Source, Span: span}
@@ -86,6 +91,25 @@ func (r *run) inspectText(request Request) (found Inspection, err error) {
 		found.Relations = append(found.Relations, r.outline(named, entry))
 	}
 	return found, nil
+}
+
+// pythonMistakes finds a program's first syntax error. Its other faults show only when it runs.
+func pythonMistakes(source string) []Mistake {
+	_, err := python.Parse(source)
+	fault, ok := errors.AsType[*diag.Error](err)
+	if !ok || fault.Kind != diag.Invalid {
+		return nil
+	}
+	at := min(fault.Span.Start, len(source))
+	line, _, _ := strings.Cut(source[at:], "\n")
+	mistake := Mistake{*placeError(fault, source), diag.Span{Start: strings.LastIndexByte(source[:at], '\n') + 1, End: at + len(line)}, true}
+	switch {
+	case strings.Contains(fault.Message, "never closed"), strings.Contains(fault.Message, "unterminated triple"):
+		mistake.Statement.End = len(source)
+	case !strings.Contains(fault.Message, "unterminated") && !strings.Contains(fault.Message, "expected an indented"):
+		mistake.Unfinished = strings.TrimSpace(line) == ""
+	}
+	return []Mistake{mistake}
 }
 
 // sketchAbove gives the catalog after some cells, from the cache as far as they have been run and by dry runs

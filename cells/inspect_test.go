@@ -21,6 +21,26 @@ func inspect(t *testing.T, runner *cells.Runner, what cells.Inspect, sources ...
 	return response.Inspection
 }
 
+func TestInspectFindsPythonsSyntaxErrors(t *testing.T) {
+	runner := newRunner(t)
+	for source, want := range map[string]struct {
+		line       int
+		unfinished bool
+	}{
+		"while True: pass":  {},
+		"class A: pass":     {},
+		"x = 1\ny = = 2\nz": {2, false},
+		"f(1,\n2":           {1, true},
+		"x = 'a":            {1, true},
+		"if x:":             {1, true},
+	} {
+		found := runner.Run(t.Context(), cells.Request{Language: cells.PySpark, Source: source, Inspect: cells.InspectText}).Inspection.Mistakes
+		if len(found) != min(want.line, 1) || len(found) > 0 && (found[0].Line != want.line || found[0].Unfinished != want.unfinished) {
+			t.Errorf("%q: got %+v", source, found)
+		}
+	}
+}
+
 func TestInspectFindsMistakes(t *testing.T) {
 	runner := newRunner(t)
 	for _, c := range []struct {

@@ -27,8 +27,8 @@ func reducedMotion(p *tab) {
 	p.await(moving, "false")
 }
 
-// accessibility has axe-core look for violations of WCAG 2.2 AA, with everything open.
-func accessibility(p *tab) {
+func (p *tab) openWithAxe() {
+	p.Helper()
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
 	if err != nil {
 		const missing = "the accessibility test needs axe-core: run npm ci"
@@ -40,6 +40,11 @@ func accessibility(p *tab) {
 	}
 	p.onEveryLoad(string(axe))
 	p.open(rankLesson)
+}
+
+// accessibility has axe-core look for violations of WCAG 2.2 AA, with everything open.
+func accessibility(p *tab) {
+	p.openWithAxe()
 	p.click(firstCell + " [data-why=open-chart]")
 	p.explains("800 = 800")
 

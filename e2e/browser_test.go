@@ -5,9 +5,9 @@ import "testing"
 // The lesson that the tests work in, and its first three cells.
 const (
 	rankLesson = "/lessons/three-ways-to-rank"
-	firstCell  = ".cell:nth-of-type(1)"
-	secondCell = ".cell:nth-of-type(2)"
-	scratch    = ".cell:nth-of-type(3)"
+	firstCell  = "#sql-three-ranks"
+	secondCell = "#sql-slowest-by-luck"
+	scratch    = "#sql-tie-break"
 )
 
 func TestBrowser(t *testing.T) {

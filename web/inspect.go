@@ -39,16 +39,13 @@ func (s *server) readInspection(w http.ResponseWriter, r *http.Request, what cel
 	if err != nil {
 		return cells.Request{}, err
 	}
-	var body struct {
-		Source string   `json:"source"`
-		Above  []string `json:"above"`
+	var body written
+	if err := readJSON(w, r, &body); err != nil {
+		return cells.Request{}, err
 	}
-	err = readJSON(w, r, &body)
-	request := cells.Request{Tables: lessons.Inputs(lesson.Tables()), Source: body.Source, Inspect: what}
-	for _, source := range body.Above {
-		request.Above = append(request.Above, cells.Cell{Source: source})
-	}
-	return request, err
+	request := body.request(lessons.Inputs(lesson.Tables()))
+	request.Inspect = what
+	return request, validate(request)
 }
 
 // inspectText answers with a cell's mistakes and names. Nobody asked for it, so a busy server says nothing: 204.
@@ -69,7 +66,7 @@ func (s *server) inspectText(places chan struct{}) handler {
 		}
 		switch {
 		case response.Inspection != nil:
-			return writeJSON(w, http.StatusOK, view.NewInsight(request.Source, response.Inspection))
+			return writeJSON(w, http.StatusOK, view.NewInsight(request.Cell(), response.Inspection))
 		case err == nil || ctx.Err() != nil || errors.Is(err, worker.ErrBusy) || errors.Is(err, worker.ErrClosed):
 			w.WriteHeader(http.StatusNoContent)
 			return nil
@@ -91,7 +88,7 @@ func (s *server) listTables(w http.ResponseWriter, r *http.Request) error {
 	if response.Inspection == nil {
 		return refusef(http.StatusUnprocessableEntity, "The tables cannot be listed. %s", response.Results[0].Error.Message)
 	}
-	return writeHTML(w, r, http.StatusOK, view.Relations(response.Inspection))
+	return writeHTML(w, r, http.StatusOK, view.Relations(request.Cell(), response.Inspection))
 }
 
 // functions serves a list that changes only with the program, so a browser keeps it and asks by its ETag.

@@ -24,11 +24,23 @@ func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var runs []view.Run
+	runs := map[*lessons.Cell]view.Run{}
 	for _, cell := range lesson.Cells() {
-		runs = append(runs, view.Run{Source: cell.Source, Intended: cell.Warnings, Response: s.openingResponse(r.Context(), lesson, cell)})
+		for _, form := range cell.Forms() {
+			text := cells.Cell{Language: form.Language, Dialect: form.Dialect, Source: form.Source}
+			runs[form] = view.Run{Cell: text, Intended: form.Warnings, Response: s.openingResponse(r.Context(), lesson, form)}
+		}
 	}
-	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, runs))
+	w.Header().Set("Vary", "Cookie")
+	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, chosenLanguage(r), runs))
+}
+
+// chosenLanguage reads the cookie that the page's switch sets, so that a page never opens in the wrong language.
+func chosenLanguage(r *http.Request) cells.Language {
+	if cookie, err := r.Cookie("notebook-language"); err == nil && cells.Language(cookie.Value) == cells.PySpark {
+		return cells.PySpark
+	}
+	return cells.SQL
 }
 
 func (s *server) findLesson(id string) (*lessons.Lesson, error) {

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"bytes"
+	"encoding/json"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
@@ -10,16 +12,60 @@ import (
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
+// written is a cell and the cells above it, as a client gives them.
+type written struct {
+	Language cells.Language `json:"language"`
+	Dialect  cells.Dialect  `json:"dialect"`
+	Source   *string        `json:"source"`
+	Above    []cellAbove    `json:"above"` // top first
+}
+
+// cellAbove is an object like a cells.Cell, or only the text of one in the request's own language and dialect.
+type cellAbove struct {
+	cells.Cell
+	onlyText bool
+}
+
+// UnmarshalJSON reads either form.
+func (c *cellAbove) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if c.onlyText = data[0] != '{'; c.onlyText {
+		return decoder.Decode(&c.Source)
+	}
+	return decoder.Decode(&c.Cell)
+}
+
+func (w written) request(tables []cells.Table) cells.Request {
+	request := cells.Request{Tables: tables, Language: w.Language, Dialect: w.Dialect}
+	if w.Source != nil {
+		request.Source = *w.Source
+	}
+	for _, above := range w.Above {
+		if above.onlyText {
+			above.Language, above.Dialect = w.Language, w.Dialect
+		}
+		request.Above = append(request.Above, above.Cell)
+	}
+	return request
+}
+
+func validate(request cells.Request) error {
+	if err := request.Validate(); err != nil {
+		return refusef(http.StatusBadRequest, "The request cannot be run: %v.", err)
+	}
+	return nil
+}
+
 // runBody is what a client may say about a run. It is not a cells.Request, whose tables can name files on this machine.
 type runBody struct {
-	Language cells.Language `json:"language"`
-	Source   *string        `json:"source"`
-	Above    []string       `json:"above"` // the text of the cells above, top first
-	Engine   cells.Engine   `json:"engine"`
-	AllRanks bool           `json:"all_ranks"`
-	Extras   cells.Extras   `json:"extras"`
-	Ask      *cells.Ask     `json:"ask"`
-	Page     struct {
+	written
+	Engine    cells.Engine `json:"engine"`
+	AllRanks  bool         `json:"all_ranks"`
+	Extras    cells.Extras `json:"extras"`
+	Translate bool         `json:"translate"`
+	Ask       *cells.Ask   `json:"ask"`
+	Page      struct {
 		Result int  `json:"result"`
 		Offset int  `json:"offset"`
 		Step   int  `json:"step"`
@@ -52,7 +98,7 @@ func (s *server) runAPI(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, response)
 }
 
-// runCell answers a lesson's page with the drawn outcome of one cell, or with the answer to a question about it.
+// runCell answers a lesson's page with the drawn outcome of one cell, or with its translation, or the answer to a question about it.
 func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 	lesson, err := s.findLesson(chi.URLParam(r, "lesson"))
 	if err != nil {
@@ -70,7 +116,13 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	run := view.Run{Source: *body.Source, AllRanks: body.AllRanks, Intended: cell.Warnings, PageSize: body.Page.Size, Timed: true, Response: response}
+	run := view.Run{
+		Cell: body.request(nil).Cell(), AllRanks: body.AllRanks, Intended: cell.Form(body.Language).Warnings,
+		PageSize: body.Page.Size, Timed: true, Response: response,
+	}
+	if body.Translate {
+		return writeHTML(w, r, http.StatusOK, view.InPySpark(run))
+	}
 	if body.Ask != nil {
 		return writeHTML(w, r, http.StatusOK, view.Answer(run, *body.Ask))
 	}
@@ -82,16 +134,12 @@ func (s *server) run(r *http.Request, body runBody, tables []cells.Table) (cells
 	if body.Source == nil {
 		return cells.Response{}, refusef(http.StatusBadRequest, `The request has no "source": the text to run.`)
 	}
-	request := cells.Request{
-		Tables: tables, Language: body.Language, Source: *body.Source, Engine: body.Engine, AllRanks: body.AllRanks,
-		Extras: body.Extras, Ask: body.Ask,
-		Page: cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Step: body.Page.Step, Size: body.Page.Size, Turn: body.Page.Turn},
-	}
-	for _, source := range body.Above {
-		request.Above = append(request.Above, cells.Cell{Language: body.Language, Source: source})
-	}
-	if err := request.Validate(); err != nil {
-		return cells.Response{}, refusef(http.StatusBadRequest, "The request cannot be run: %v.", err)
+	request := body.request(tables)
+	request.Engine, request.AllRanks, request.Extras, request.Ask = body.Engine, body.AllRanks, body.Extras, body.Ask
+	request.Translate = body.Translate
+	request.Page = cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Step: body.Page.Step, Size: body.Page.Size, Turn: body.Page.Turn}
+	if err := validate(request); err != nil {
+		return cells.Response{}, err
 	}
 	return s.Runner.Run(r.Context(), request)
 }

@@ -150,6 +150,26 @@ func TestRequestReachesTheRunner(t *testing.T) {
 	}
 }
 
+func TestCellsAboveMayBeInEitherLanguage(t *testing.T) {
+	var got cells.Request
+	site := newSite(t, func(ctx context.Context, request cells.Request) (cells.Response, error) {
+		got = request
+		return echo(ctx, request)
+	})
+	serve(site, newRequest(http.MethodPost, "/api/run", `{"language": "pyspark", "source": "c", "above": ["a", {"dialect": "spark", "source": "b"}]}`))
+	want := []cells.Cell{{Language: cells.PySpark, Source: "a"}, {Dialect: cells.SparkDialect, Source: "b"}}
+	if got.Language != cells.PySpark || !reflect.DeepEqual(got.Above, want) {
+		t.Errorf("got %+v", got)
+	}
+	for _, above := range []string{`1`, `{"sauce": "a"}`, `{"language": "cobol"}`, `{"dialect": "oracle"}`} {
+		for _, path := range []string{"/api/run", "/lessons/one/cells/a/inspect"} {
+			if answer := serve(site, newRequest(http.MethodPost, path, `{"source": "", "above": [`+above+`]}`)); answer.Code != http.StatusBadRequest {
+				t.Errorf("%s with %s: got %d", path, above, answer.Code)
+			}
+		}
+	}
+}
+
 func TestForeignHostsAreRefused(t *testing.T) {
 	site := newSite(t, echo)
 	const loopback, network = "127.0.0.1", "192.0.2.7"

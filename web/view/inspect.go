@@ -1,9 +1,6 @@
 package view
 
-import (
-	"github.com/windownotebook/window-notebook/cells"
-	"github.com/windownotebook/window-notebook/engine/syntax"
-)
+import "github.com/windownotebook/window-notebook/cells"
 
 // Insight is what the editor's script is told about a text. Offsets count UTF-16 units.
 type Insight struct {
@@ -33,9 +30,11 @@ type named struct {
 	Columns []named `json:"columns,omitempty"`
 }
 
-// NewInsight puts an inspection of source in the editor's terms.
-func NewInsight(source string, found *cells.Inspection) Insight {
-	spanOf := func(start, end int) span { return span{browserOffset(source, start), browserOffset(source, end)} }
+// NewInsight puts an inspection of a cell in the editor's terms.
+func NewInsight(cell cells.Cell, found *cells.Inspection) Insight {
+	spanOf := func(start, end int) span {
+		return span{browserOffset(cell.Source, start), browserOffset(cell.Source, end)}
+	}
 	insight := Insight{Mistakes: []mistake{}, Tables: []named{}}
 	for _, m := range found.Mistakes {
 		insight.Mistakes = append(insight.Mistakes, mistake{
@@ -44,12 +43,12 @@ func NewInsight(source string, found *cells.Inspection) Insight {
 		})
 	}
 	for _, r := range found.Relations {
-		table := named{Name: r.Name, Code: syntax.DuckDB.Identifier(r.Name), Type: "table"}
+		table := named{Name: r.Name, Code: tableCode(cell, r.Name), Type: "table"}
 		if r.View {
 			table.Type = "view"
 		}
 		for i, name := range r.Columns {
-			table.Columns = append(table.Columns, named{Name: name, Code: syntax.DuckDB.Identifier(name), Type: r.Types[i]})
+			table.Columns = append(table.Columns, named{Name: name, Code: columnCode(cell, name), Type: r.Types[i]})
 		}
 		insight.Tables = append(insight.Tables, table)
 	}

@@ -33,7 +33,7 @@ func output(engine, columns string, rows ...string) *cells.Output {
 func draw(t *testing.T, source string, results ...cells.Result) string {
 	t.Helper()
 	var page strings.Builder
-	if err := Outcome(Run{Source: source, Response: cells.Response{Results: results}}).Render(t.Context(), &page); err != nil {
+	if err := Outcome(Run{Cell: cells.Cell{Source: source}, Response: cells.Response{Results: results}}).Render(t.Context(), &page); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()

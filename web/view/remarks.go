@@ -16,18 +16,21 @@ const tieOrder = "tie-order"
 // shownWarning is a warning as it stands among a result's other remarks.
 type shownWarning struct {
 	cells.Warning
-	sign     sign
-	intended bool // the lesson falls into this trap on purpose
+	sign sign
+	lead string // the words before its message
 }
+
+// isAdvice reports a warning that is about speed on a cluster, and not about any value.
+func isAdvice(warning cells.Warning) bool { return warning.Code == cells.OnePartition }
 
 // remarksOf gives a result's notes and warnings, so that none repeats another.
 func (r Run) remarksOf(result cells.Result) (notes []cells.Note, warnings []shownWarning) {
 	notes = result.Notes
 	var leads []string
-	for _, warning := range result.Warnings {
-		shown := shownWarning{warning, sign{tone: "trap", glyph: "!"}, slices.Contains(r.Intended, warning.Code)}
-		if shown.intended {
-			shown.sign.tone = "plain"
+	for _, warning := range slices.DeleteFunc(slices.Clone(result.Warnings), isAdvice) {
+		shown := shownWarning{warning, sign{tone: "trap", glyph: "!"}, "Warning: "}
+		if slices.Contains(r.Intended, warning.Code) {
+			shown.sign.tone, shown.lead = "plain", "On purpose in this lesson: "
 		}
 		if lead, rest, found := strings.Cut(warning.Message, "`, and "); found && strings.Contains(lead, " tie at `") {
 			if slices.Contains(leads, lead) {
@@ -43,6 +46,9 @@ func (r Run) remarksOf(result cells.Result) (notes []cells.Note, warnings []show
 			}
 		}
 		warnings = append(warnings, shown)
+	}
+	if i := slices.IndexFunc(result.Warnings, isAdvice); i >= 0 { // once, and last
+		warnings = append(warnings, shownWarning{result.Warnings[i], markSigns[cells.Unmarked], "On a cluster: "})
 	}
 	return notes, warnings
 }

@@ -11,7 +11,7 @@ import (
 // Run is a cell's response, with as much of its request as drawing it takes.
 type Run struct {
 	cells.Response
-	Source   string
+	cells.Cell
 	AllRanks bool
 	Intended []string // the codes of the warnings that the lesson means the cell to raise
 	PageSize int      // 0 means cells.DefaultPageSize
@@ -46,6 +46,8 @@ var mildestFirst = []cells.Verdict{cells.Same, cells.Single, cells.Ties, cells.U
 // headline is the verdict on the whole cell: that of its gravest result.
 func (r Run) headline() (cells.Verdict, string) {
 	switch {
+	case len(r.Results) == 0 && r.Language == cells.PySpark:
+		return cells.Single, "Ran, with no DataFrame to compare"
 	case len(r.Results) == 0 && len(r.Changes) == 0:
 		return cells.Single, "No query to show"
 	case len(r.Results) == 0:
@@ -60,6 +62,9 @@ func (r Run) headline() (cells.Verdict, string) {
 // spoken is what a screen reader says when the run ends.
 func (r Run) spoken() string {
 	sentences := slices.Clone(r.Changes)
+	if r.printsMore() {
+		sentences = append(sentences, "Printed "+count(strings.Count(strings.TrimSuffix(r.Stdout, "\n"), "\n")+1, "line"))
+	}
 	for i, result := range r.Results {
 		sentences = append(sentences, result.Summary)
 		if result.Error != nil {
@@ -67,8 +72,8 @@ func (r Run) spoken() string {
 		} else if len(sidesOf(result)) > 0 {
 			sentences = append(sentences, r.pager(i).label)
 		}
-		if len(result.Warnings) > 0 {
-			sentences = append(sentences, count(len(result.Warnings), "warning"))
+		if traps := slices.DeleteFunc(slices.Clone(result.Warnings), isAdvice); len(traps) > 0 {
+			sentences = append(sentences, count(len(traps), "warning"))
 		}
 	}
 	var speech []string

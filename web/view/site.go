@@ -19,13 +19,14 @@ type Site struct {
 	Assets string // the URL path under which web/static is served
 }
 
-var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart"}
+var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program"}
 
 // modules are named in the page's head so that the browser fetches them at once, not one import after another.
 var modules = []string{
 	"assistant", "brackets", "cell", "completion", "dom", "draft", "editor", "highlight", "keys",
 	"language", "markup", "mistakes", "relations", "run", "sql", "sql-scope", "sql-suggest", "sql-words", "tables",
 	"controls", "grid", "morph", "panel", "pending", "rewrite", "why",
+	"above", "forms", "python", "python-suggest", "python-words", "translation",
 }
 
 func lessonURL(lesson *lessons.Lesson) string { return "/lessons/" + url.PathEscape(lesson.ID) }

@@ -72,7 +72,7 @@ func TestRemarksDoNotRepeatEachOther(t *testing.T) {
 		Warnings: []cells.Warning{{Code: "peers-in-total", Message: lead + "one."}, {Code: tieOrder, Message: lead + "two."}},
 	}
 	notes, warnings := Run{Intended: []string{"peers-in-total"}}.remarksOf(result)
-	if len(notes) != 1 || notes[0].Text != "amber" || !warnings[0].intended || warnings[1].intended ||
+	if len(notes) != 1 || notes[0].Text != "amber" || !strings.HasPrefix(warnings[0].lead, "On purpose") || warnings[1].lead != "Warning: " ||
 		warnings[0].Message != lead+"one." || !strings.HasPrefix(warnings[1].Message, "With the same tie, two.") {
 		t.Errorf("got %v and %+v", notes, warnings)
 	}

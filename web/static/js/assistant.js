@@ -1,13 +1,14 @@
 // The help that a cell gets while it is being written: mistakes, suggestions and the list of tables.
 
+import { reaches } from "./above.js";
 import { Completion } from "./completion.js";
 import { find } from "./dom.js";
-import { tablesChanged } from "./language.js";
 import { Mistakes } from "./mistakes.js";
 import { Relations } from "./relations.js";
 
 /** @import {Editor} from "./editor.js" */
 /** @import {Callable, Named} from "./language.js" */
+/** @import {Run} from "./run.js" */
 
 /** How long typing must rest, in milliseconds, before the server is asked. */
 const pause = 450;
@@ -46,7 +47,7 @@ export class Assistant {
   #relations;
   /** @type {{tables: Named[], functions: Callable[]}} */
   #known = { tables: [], functions: [] };
-  #above;
+  #run;
   /** Counts the changes to this cell and those above; an answer holds for one count only. */
   #version = 0;
   #answered = -1;
@@ -56,24 +57,24 @@ export class Assistant {
   /**
    * @param {HTMLElement} root the cell
    * @param {Editor} editor
-   * @param {string[]} above the text of the cells above
+   * @param {Run} run what the Run button would ask for
    */
-  constructor(root, editor, above) {
-    this.#above = above;
+  constructor(root, editor, run) {
+    this.#run = run;
     this.#editor = editor;
     this.#url = `${root.dataset.url}/inspect`;
     /** @param {string} selector */
     const part = (selector) => find(root, selector, HTMLElement);
     this.#mistakes = new Mistakes(editor, part(".mistake"));
-    this.#completion = new Completion(editor, root.id, () => this.#known);
-    this.#relations = new Relations(editor, part(".show-relations"), part(".relations"), `${root.dataset.url}/tables`, () => this.#above);
+    this.#completion = new Completion(editor, root.id, () => ({ ...this.#known, above: this.#run.above }));
+    this.#relations = new Relations(editor, part(".show-relations"), part(".relations"), `${root.dataset.url}/tables`, () => this.#setting());
     editor.watch(() => {
       this.#version++;
       this.#later();
     });
     editor.input.addEventListener("focus", async () => {
       if (this.#known.tables.length === 0) this.#inspect();
-      if (this.#known.functions.length > 0) return;
+      if (this.#known.functions.length > 0 || run.language !== "sql") return;
       this.#known.functions = await functions.load();
       this.#completion.refresh();
     });
@@ -84,16 +85,22 @@ export class Assistant {
 
   /**
    * Takes in a run of this cell, or a change above it.
-   * @param {string[]} above the text of the cells above
+   * @param {Run} run what the Run button would ask for
    */
-  refresh(above) {
+  refresh(run) {
     this.#mistakes.draw();
-    const changed = tablesChanged(this.#editor.language, this.#above, above);
-    this.#above = above;
+    const changed = run.dialect !== this.#run.dialect || reaches(run.language, this.#run.above, run.above);
+    this.#run = run;
     if (!changed) return;
     this.#version++;
     this.#relations.refresh();
     if (this.#answered >= 0) this.#later();
+  }
+
+  /** All but the cell's text that the server's answers depend on. */
+  #setting() {
+    const { language, dialect, above } = this.#run;
+    return { language, dialect, above };
   }
 
   #later() {
@@ -106,7 +113,7 @@ export class Assistant {
     if (this.#asking) return;
     this.#asking = true;
     const version = this.#version;
-    const insight = await quietly(this.#url, { method: "POST", body: JSON.stringify({ source: this.#editor.text, above: this.#above }) });
+    const insight = await quietly(this.#url, { method: "POST", body: JSON.stringify({ ...this.#setting(), source: this.#editor.text }) });
     this.#asking = false;
     if (insight && JSON.stringify(insight.tables) !== JSON.stringify(this.#known.tables)) {
       this.#known.tables = insight.tables;

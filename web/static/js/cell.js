@@ -1,15 +1,17 @@
 // One cell of a lesson. It remembers which run its result came from, and calls the result stale
 // whenever that is no longer the run that the Run button would ask for.
 
+import { reaches } from "./above.js";
 import { Assistant } from "./assistant.js";
-import { announce, find, within } from "./dom.js";
+import { all, announce, find, within } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { tablesChanged } from "./language.js";
 import { fillIn } from "./pending.js";
+import { python } from "./python.js";
 import { Rewriter } from "./rewrite.js";
 import { Requests } from "./run.js";
 import { sql } from "./sql.js";
+import { translateOnOpening } from "./translation.js";
 import { Why } from "./why.js";
 
 /** @typedef {import("./run.js").Run} Run */
@@ -28,7 +30,13 @@ export class Cell {
   #editor;
   #assistant;
   #engine;
+  #language;
+  /** @type {HTMLSelectElement | null} only SQL has one */
+  #dialect;
+  /** The cell as the lesson has it. */
+  #original;
   #draft;
+  #dialectDraft;
   #requests;
   #rewriter;
   #why;
@@ -37,8 +45,8 @@ export class Cell {
   #shown;
   /** @type {AbortController | null} the run under way */
   #running = null;
-  /** The text that the last Reset replaced. */
-  #discarded = "";
+  /** @type {{source: string, dialect?: string}} what the last Reset replaced */
+  #discarded = { source: "" };
 
   /**
    * @param {HTMLElement} root
@@ -51,9 +59,13 @@ export class Cell {
     this.#above = above;
     this.#onEdit = onEdit;
     this.#engine = find(root, "select", HTMLSelectElement);
-    this.#editor = new Editor(this.#part(".editor"), { language: sql, onEdit: () => this.#edited() });
-    this.#assistant = new Assistant(root, this.#editor, this.#wanted().above);
-    this.#draft = new Draft(this.#url);
+    this.#language = root.dataset.language ?? "";
+    this.#dialect = root.querySelector("select.dialect");
+    this.#editor = new Editor(this.#part(".editor"), { language: this.#language === "sql" ? sql : python, onEdit: () => this.#edited() });
+    this.#original = { ...this.#written(), source: this.#editor.original };
+    this.#assistant = new Assistant(root, this.#editor, this.#wanted());
+    this.#draft = new Draft(this.#language === "sql" ? this.#url : `${this.#url}#${this.#language}`);
+    this.#dialectDraft = new Draft(`${this.#url}#dialect`);
     this.#requests = new Requests(this.#url);
     this.#rewriter = new Rewriter(
       this.#editor,
@@ -61,17 +73,14 @@ export class Cell {
       (message) => this.#notify(message),
     );
     this.#why = new Why(root, this.#requests, this.#rewriter, () => this.#shown);
-    this.#shown = {
-      source: this.#editor.original,
-      above: above.map((cell) => cell.#editor.original),
-      engine: "both",
-      all_ranks: false,
-    };
+    this.#shown = { ...this.#original, above: above.map((cell) => cell.#original), engine: "both", all_ranks: false };
+    translateOnOpening(root, this.#requests, () => this.#shown);
     this.#listen();
 
     // The served result belongs to the lesson's own text, so it must not stand under a restored edit.
     const draft = this.#draft.load();
     if (draft !== null) this.#editor.text = draft;
+    this.#setDialect(this.#dialectDraft.load());
     if (this.#staleness()) {
       this.#shown = null;
       this.#part(".verdict-slot").replaceChildren();
@@ -84,7 +93,7 @@ export class Cell {
 
   /** Brings the cell's state on the page up to date, after a change in it or above it. */
   refresh() {
-    this.#assistant.refresh(this.#wanted().above);
+    this.#assistant.refresh(this.#wanted());
     const staleness = this.#running ? "" : this.#staleness();
     const stop = this.#part("[data-action=stop]");
     if (!this.#running && document.activeElement === stop) this.#part("[data-action=run]").focus();
@@ -121,17 +130,35 @@ export class Cell {
       this.#run(this.#wanted());
     });
     this.#engine.addEventListener("change", () => this.#run(this.#wanted()));
+    this.#dialect?.addEventListener("change", () => {
+      this.#edited();
+      this.#run(this.#wanted());
+    });
+    this.#dialectDraft.watch((dialect) => {
+      this.#setDialect(dialect);
+      this.#onEdit();
+    });
     this.#draft.watch((text) => {
       this.#editor.text = text ?? this.#editor.original;
       this.#onEdit();
     });
   }
 
+  /** @param {string | null} dialect null is the lesson's own */
+  #setDialect(dialect) {
+    if (this.#dialect) this.#dialect.value = dialect ?? this.#original.dialect ?? "";
+  }
+
+  /** @returns {import("./above.js").Written} */
+  #written() {
+    return { language: this.#language, dialect: this.#dialect?.value, source: this.#editor.text };
+  }
+
   /** @returns {Run} */
   #wanted() {
     return {
-      source: this.#editor.text,
-      above: this.#above.map((cell) => cell.#editor.text),
+      ...this.#written(),
+      above: this.#above.map((cell) => cell.#written()),
       engine: this.#engine.value,
       all_ranks: this.#allRanks,
     };
@@ -144,12 +171,14 @@ export class Cell {
     if (!shown) return "Not run yet";
     if (shown.source !== wanted.source) return "Edited: run to update the result";
     if (shown.engine !== wanted.engine) return "Engine changed: run to update the result";
-    return tablesChanged(sql, shown.above, wanted.above) ? "A cell above changed: run to update the result" : "";
+    if (shown.dialect !== wanted.dialect) return "Dialect changed: run to update the result";
+    return reaches(this.#language, shown.above, wanted.above) ? "A cell above changed: run to update the result" : "";
   }
 
   #edited() {
     const { text, original } = this.#editor;
     const kept = this.#draft.save(text === original ? null : text);
+    if (this.#dialect) this.#dialectDraft.save(this.#dialect.value === this.#original.dialect ? null : this.#dialect.value);
     this.#notify(kept ? "" : "This browser refuses to store your edit, so copy it before you leave the page.");
     this.#onEdit();
     this.#underlineFault();
@@ -184,10 +213,12 @@ export class Cell {
   #show(run, outcome) {
     const focused = this.#root.querySelector(".results :focus");
     const scrolled = [...this.#root.querySelectorAll(".scroller")].map((table) => table.scrollLeft);
+    const unfolded = all(this.#root, "[data-fold][open]").map(({ dataset }) => dataset.fold);
     this.#why.across(run, () => {
       for (const slot of [".verdict-slot", ".results"]) {
         this.#part(slot).replaceChildren(...find(outcome, slot, HTMLElement).childNodes);
       }
+      for (const fold of all(this.#root, "[data-fold]")) fold.toggleAttribute("open", unfolded.includes(fold.dataset.fold));
     });
     fillIn(this.#root, run, this.#requests).then(() => this.#why.mark());
     for (const [i, table] of this.#root.querySelectorAll(".scroller").entries()) table.scrollLeft = scrolled[i] ?? 0;
@@ -216,23 +247,24 @@ export class Cell {
   }
 
   #reset() {
-    const { text, original } = this.#editor;
+    const written = this.#written();
     this.#engine.value = "both";
     this.#allRanks = false;
-    this.#replaceText(original);
-    if (text === original) return;
-    this.#discarded = text;
+    this.#replace(this.#original);
+    if (written.source === this.#original.source) return;
+    this.#discarded = written;
     this.#notify("The lesson’s text is back.", { undo: true });
   }
 
   #undoReset() {
     this.#part("[data-action=reset]").focus();
-    this.#replaceText(this.#discarded);
+    this.#replace(this.#discarded);
   }
 
-  /** @param {string} text */
-  #replaceText(text) {
-    this.#editor.text = text;
+  /** @param {{source: string, dialect?: string}} written */
+  #replace({ source, dialect }) {
+    this.#editor.text = source;
+    this.#setDialect(dialect ?? null);
     this.#edited();
     this.#run(this.#wanted());
   }

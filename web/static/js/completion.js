@@ -4,7 +4,7 @@ import { within } from "./dom.js";
 import { element, sentence } from "./markup.js";
 
 /** @import {Editor} from "./editor.js" */
-/** @import {Callable, Named, Suggestion} from "./language.js" */
+/** @import {Suggestion, Writing} from "./language.js" */
 
 const mostShown = 100;
 const margin = 8;
@@ -27,7 +27,7 @@ export class Completion {
   /**
    * @param {Editor} editor
    * @param {string} id
-   * @param {() => {tables: Named[], functions: Callable[]}} known
+   * @param {() => Pick<Writing, "tables" | "functions" | "above">} known
    */
   constructor(editor, id, known) {
     this.#editor = editor;

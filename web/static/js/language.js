@@ -1,4 +1,4 @@
-// What the editor must know of a language. Nothing else in the editor is particular to SQL.
+// What the editor must know of a language. Nothing else in the editor is particular to one.
 
 /** @typedef {{start: number, end: number}} Span Offsets count UTF-16 units. */
 
@@ -36,7 +36,8 @@
  * @property {number} caret
  * @property {boolean} asked the user asked for suggestions, and is not merely typing
  * @property {Named[]} tables
- * @property {Callable[]} functions
+ * @property {Callable[]} functions SQL's
+ * @property {import("./above.js").Written[]} above
  */
 
 /**
@@ -45,7 +46,6 @@
  * @property {string} comment what starts a line comment
  * @property {string} indent one level
  * @property {(text: string) => boolean} opensBlock whether the line after one that ends in this token goes a level deeper
- * @property {(source: string) => boolean} changesTables whether a text may affect the cells below it
  * @property {(writing: Writing) => Suggestion[]} suggest best first
  */
 
@@ -62,14 +62,4 @@ export function tokenAfter(tokens, offset) {
     else high = middle;
   }
   return low;
-}
-
-/**
- * Whether editing some cells may have changed the tables that they leave.
- * @param {Language} language
- * @param {string[]} before
- * @param {string[]} after
- */
-export function tablesChanged({ changesTables }, before, after) {
-  return after.some((text, i) => text !== before[i] && (changesTables(text) || changesTables(before[i])));
 }

@@ -12,7 +12,7 @@ export class Relations {
   #editor;
   #panel;
   #url;
-  #above;
+  #setting;
   #timer = 0;
   #loading = new AbortController();
 
@@ -21,10 +21,10 @@ export class Relations {
    * @param {HTMLElement} button
    * @param {HTMLElement} panel
    * @param {string} url
-   * @param {() => string[]} above the text of the cells above
+   * @param {() => object} setting the cell's language, and the cells above
    */
-  constructor(editor, button, panel, url, above) {
-    this.#above = above;
+  constructor(editor, button, panel, url, setting) {
+    this.#setting = setting;
     this.#editor = editor;
     this.#panel = panel;
     this.#url = url;
@@ -72,7 +72,7 @@ export class Relations {
     /** @param {string} words */
     const say = (words) => this.#panel.replaceChildren(element("p", { class: "guide", role: "alert" }, words));
     try {
-      const response = await fetch(this.#url, { method: "POST", body: JSON.stringify({ above: this.#above() }), signal });
+      const response = await fetch(this.#url, { method: "POST", body: JSON.stringify(this.#setting()), signal });
       if (response.ok) this.#panel.innerHTML = await response.text();
       else say((await response.json()).error.message);
     } catch {

@@ -1,13 +1,15 @@
 /**
  * All that decides a cell's result.
  * @typedef {object} Run
+ * @property {string} language
+ * @property {string} [dialect]
  * @property {string} source
- * @property {string[]} above the text of each cell above, as edited
+ * @property {import("./above.js").Written[]} above each cell above, as edited
  * @property {string} engine
  * @property {boolean} all_ranks
  * @property {{result?: number, step?: number, offset?: number, turn: boolean}} [page] the first rows, if left out
  */
-/** @typedef {Run & {extras?: string, ask?: object}} Request */
+/** @typedef {Run & {extras?: string, ask?: object, translate?: boolean}} Request */
 /** @typedef {{outcome: DocumentFragment} | {problem: string}} Answer */
 
 const serverAway =

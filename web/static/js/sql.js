@@ -28,7 +28,7 @@ const objectWords = wordSet("table temp temporary view");
 const lexemes = Object.entries({
   comment: /--[^\n]*|\/\*.*?(?:\*\/|$)/s,
   string: /[eE]'(?:[^'\\]|\\.)*'?|'[^']*'?|\$(?<tag>[A-Za-z_]*)\$.*?(?:\$\k<tag>\$|$)/s,
-  name: /(?:"[^"]*"?)+/,
+  name: /(?:"[^"]*"?)+|`[^`\n]*`/,
   number: /(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/,
   word: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/u,
   symbol: /[()[\]{},;.*]/,
@@ -71,7 +71,7 @@ const tokenize = (source) => [...scan(source)];
  * Whether a text may create or change a table, and so affect the cells below it.
  * @param {string} source
  */
-function changesTables(source) {
+export function changesTables(source) {
   if (!mentionsChange.test(source)) return false;
   for (const { kind, start, end } of scan(source)) {
     if (kind === "keyword" && changingWords.has(source.slice(start, end).toLowerCase())) return true;
@@ -82,7 +82,6 @@ function changesTables(source) {
 /** @type {Language} */
 export const sql = {
   tokenize,
-  changesTables,
   comment: "--",
   indent: "  ",
   opensBlock: (text) => /^(?:[([{]|select|case)$/i.test(text),

@@ -1,0 +1,177 @@
+// The part of PySpark that the editor suggests, likeliest first: each name's parameters, or null if it is not called, and what it does.
+
+/** @typedef {Record<string, [string | null, string]>} Members */
+
+/** @type {Members} */
+const functions = {
+  row_number: ["", "Numbers the rows of a partition from 1, even those that tie. Its window needs an `orderBy`."],
+  rank: ["", "One more than the number of rows that sort earlier: 1, 1, 3."],
+  dense_rank: ["", "Ranks with no gaps after a tie: 1, 1, 2."],
+  percent_rank: ["", "The rank scaled to run from 0 to 1."],
+  cume_dist: ["", "The share of the partition's rows that sort no later than this one."],
+  ntile: ["n", "Deals the ordered rows into `n` buckets of nearly equal size."],
+  lag: ["col, offset=1, default=None", "The value that many rows earlier in the partition."],
+  lead: ["col, offset=1, default=None", "The value that many rows later in the partition."],
+  first: ["col, ignorenulls=False", "The value in the first row of the frame or group."],
+  last: ["col, ignorenulls=False", "The value in the last row of the frame or group. An ordered window's default frame ends at the current row's last peer."],
+  first_value: ["col, ignoreNulls=None", "The value in the first row of the frame."],
+  last_value: ["col, ignoreNulls=None", "The value in the last row of the frame."],
+  nth_value: ["col, offset, ignoreNulls=False", "The value in that row of the frame, counting from 1."],
+  sum: ["col", "Adds up the values that are not NULL."],
+  avg: ["col", "The mean of the values that are not NULL."],
+  mean: ["col", "The same as `avg`."],
+  min: ["col", "The least value."],
+  max: ["col", "The greatest value."],
+  count: ["col", 'Counts the values that are not NULL; `"*"` counts rows.'],
+  countDistinct: ["col, *cols", "Counts the different values. Spark refuses it over a window: take the `size` of a `collect_set`."],
+  stddev: ["col", "The standard deviation of a sample."],
+  stddev_pop: ["col", "The standard deviation of a whole population."],
+  variance: ["col", "The variance of a sample."],
+  corr: ["col1, col2", "Pearson's correlation of two columns."],
+  median: ["col", "The middle value."],
+  min_by: ["col, ord", "The value in the row where `ord` is least."],
+  max_by: ["col, ord", "The value in the row where `ord` is greatest."],
+  collect_list: ["col", "The values that are not NULL, as an array."],
+  collect_set: ["col", "The different values that are not NULL, as an array in no fixed order."],
+  col: ["name", "The column of that name."],
+  lit: ["value", "A constant, as a column."],
+  expr: ["sql", "An expression written in Spark SQL."],
+  when: ["condition, value", "The value where the condition holds. Chain more `when` calls and an `otherwise`."],
+  coalesce: ["*cols", "The first of them that is not NULL."],
+  greatest: ["*cols", "The greatest of them in each row, skipping NULLs."],
+  least: ["*cols", "The least of them in each row, skipping NULLs."],
+  asc: ["col", "Sorts upwards, with NULLs first."],
+  desc: ["col", "Sorts downwards, with NULLs last."],
+  asc_nulls_last: ["col", "Sorts upwards, with NULLs last."],
+  desc_nulls_first: ["col", "Sorts downwards, with NULLs first."],
+  round: ["col, scale=0", "Rounds to that many decimal places, with halves away from zero."],
+  abs: ["col", "The value without its sign."],
+  floor: ["col", "Rounds down to a whole number."],
+  ceil: ["col", "Rounds up to a whole number."],
+  sqrt: ["col", "The square root."],
+  try_divide: ["left, right", "Divides, and gives NULL where the divisor is zero."],
+  to_date: ["col, format=None", "Reads text as a date."],
+  to_timestamp: ["col, format=None", "Reads text as a timestamp."],
+  datediff: ["end, start", "The days from `start` to `end`."],
+  date_add: ["start, days", "The date that many days later."],
+  date_sub: ["start, days", "The date that many days earlier."],
+  date_trunc: ["format, timestamp", 'The start of its `"month"`, `"week"`, `"day"` or other unit.'],
+  date_format: ["date, format", 'Writes a date as text, by a pattern such as `"yyyy-MM"`.'],
+  unix_date: ["col", "The days since 1970. Order by it to count days in `rangeBetween`."],
+  unix_timestamp: ["col", "The seconds since 1970."],
+  year: ["col", "The year of a date."],
+  month: ["col", "The month of a date, from 1."],
+  concat: ["*cols", "Joins texts or arrays. One NULL makes the result NULL."],
+  concat_ws: ["sep, *cols", "Joins texts with a separator, skipping NULLs."],
+  lower: ["col", "The text in lower case."],
+  upper: ["col", "The text in upper case."],
+  length: ["col", "The number of characters."],
+  size: ["col", "The number of items in an array."],
+  array: ["*cols", "An array of these values."],
+  sort_array: ["col, asc=True", "The array with its items in order."],
+  explode: ["col", "One row for each item of an array."],
+  struct: ["*cols", "Packs columns into one value."],
+  udf: ["f, returnType=StringType()", "Makes a Python function into one over columns. DuckDB cannot check its results."],
+};
+
+/** @type {Members} */
+const windowSpec = {
+  partitionBy: ["*cols", "Gives each row only the rows that share these values."],
+  orderBy: ["*cols", "Orders each partition. The frame then runs from the first row to the current row's last peer."],
+  rowsBetween: ["start, end", "A frame counted in rows: `-2, 0` is this row and the two before it."],
+  rangeBetween: ["start, end", "A frame measured in the value that the window is ordered by, which must be a number."],
+};
+
+/** @type {Members} */
+const column = {
+  over: ["window", "Makes an aggregate or a ranking function into a window function."],
+  alias: ["name", "Names the column."],
+  cast: ["dataType", 'Converts to a type such as `"int"`, `"double"` or `"date"`.'],
+  asc: ["", "Sorts upwards, with NULLs first."],
+  desc: ["", "Sorts downwards, with NULLs last."],
+  asc_nulls_first: ["", "Sorts upwards, with NULLs first."],
+  asc_nulls_last: ["", "Sorts upwards, with NULLs last."],
+  desc_nulls_first: ["", "Sorts downwards, with NULLs first."],
+  desc_nulls_last: ["", "Sorts downwards, with NULLs last."],
+  isNull: ["", "Whether the value is NULL."],
+  isNotNull: ["", "Whether there is a value."],
+  eqNullSafe: ["other", "Equality under which NULL equals NULL."],
+  isin: ["*values", "Whether the value is one of these."],
+  between: ["lowerBound, upperBound", "Whether the value lies between the two, both included."],
+  when: ["condition, value", "Another case, after `F.when`."],
+  otherwise: ["value", "The value where no `when` holds."],
+  like: ["pattern", "Matches text, with `%` for any stretch and `_` for one character."],
+  contains: ["other", "Whether the text holds the other."],
+  startswith: ["other", "Whether the text starts with the other."],
+  getItem: ["key", "An item of an array, counting from 0."],
+  getField: ["name", "A field of a struct."],
+};
+
+/** @type {Members} */
+const dataFrame = {
+  withColumn: ["colName, col", "Adds a column, or replaces the one of that name."],
+  withColumns: ["colsMap", "Adds the columns of a dict from names to expressions."],
+  select: ["*cols", "Keeps or computes these columns."],
+  selectExpr: ["*expr", "Selects expressions written in Spark SQL."],
+  filter: ["condition", "Keeps the rows where the condition holds. Windows further down the chain see only those."],
+  where: ["condition", "The same as `filter`."],
+  orderBy: ["*cols", "Sorts the rows."],
+  groupBy: ["*cols", "Forms groups, for `agg` to merge into one row each."],
+  agg: ["*exprs", "Merges all the rows into one."],
+  show: ["n=20, truncate=True", "Runs the query and prints its first rows."],
+  drop: ["*cols", "Leaves these columns out."],
+  withColumnRenamed: ["existing, new", "Renames a column."],
+  join: ["other, on=None, how=None", 'Joins another DataFrame; `how` is `"inner"` unless you say `"left"`, `"anti"` or another.'],
+  crossJoin: ["other", "Pairs every row with every row of the other."],
+  union: ["other", "Adds the other's rows, matching columns by position and keeping duplicates."],
+  unionByName: ["other", "Adds the other's rows, matching columns by name."],
+  distinct: ["", "Keeps one of each set of equal rows."],
+  dropDuplicates: ["subset=None", "Keeps one row, with no promise which, for each value of these columns."],
+  fillna: ["value, subset=None", "Puts a value in place of NULLs."],
+  dropna: ['how="any", thresh=None, subset=None', "Drops rows that hold NULLs."],
+  limit: ["num", "Keeps the first rows."],
+  alias: ["name", "Names the DataFrame, to tell its columns apart in a join."],
+  count: ["", "Runs the query and gives its number of rows."],
+  collect: ["", "Runs the query and gives its rows as a list."],
+  first: ["", "Runs the query and gives its first row."],
+  columns: [null, "The names of the columns, as a list."],
+  printSchema: ["", "Prints each column's name and type."],
+  explain: ["", "Prints our model of the shuffles, sorts and windows that Spark would plan."],
+  createOrReplaceTempView: ["name", "Lets SQL read the DataFrame under this name."],
+};
+
+/** @type {Members} */
+const groupedData = {
+  agg: ["*exprs", "One row for each group, with these aggregates."],
+  count: ["", "One row for each group, with its number of rows."],
+  sum: ["*cols", "One row for each group, with these sums."],
+  avg: ["*cols", "One row for each group, with these means."],
+  min: ["*cols", "One row for each group, with these least values."],
+  max: ["*cols", "One row for each group, with these greatest values."],
+};
+
+/** @type {Members} */
+const session = {
+  createDataFrame: ["data, schema=None", "A DataFrame from a list of rows, and their names or a schema."],
+  sql: ["sqlQuery", "Runs Spark SQL, and gives a DataFrame."],
+  table: ["tableName", "A table or view, as a DataFrame."],
+  range: ["start, end=None, step=1", "A DataFrame of whole numbers in a column named `id`."],
+};
+
+/** @type {Members} */
+const windowClass = {
+  ...windowSpec,
+  unboundedPreceding: [null, "The first row of the partition, as a frame's start."],
+  currentRow: [null, "This row; under `rangeBetween`, with its peers."],
+  unboundedFollowing: [null, "The last row of the partition, as a frame's end."],
+};
+
+export const members = {
+  functions,
+  WindowSpec: windowSpec,
+  Column: column,
+  DataFrame: dataFrame,
+  GroupedData: groupedData,
+  SparkSession: session,
+  Window: windowClass,
+};
