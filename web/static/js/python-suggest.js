@@ -64,7 +64,7 @@ class Program {
       if (text === "]") return "Column";
       if (text === ")" && this.words[at]?.kind !== "function") {
         [index, depth] = [index - 1, depth + 1]; // brackets that only group
-        if (this.words[index].kind === "number") return "Column";
+        if (this.words[index]?.kind === "number") return "Column";
       } else if (this.words[at - 1]?.text === ".") {
         links.push(this.words[at].text + (text === ")" ? "()" : ""));
         index = at - 2;
