@@ -2,7 +2,6 @@ package spark
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -49,28 +48,6 @@ func text(column *table.Column, row int, t Type, null string) string {
 		return "{" + strings.Join(fields, ", ") + "}"
 	}
 	return column.String(row)
-}
-
-// FloatText writes a float of 32 or 64 bits as Java does.
-func FloatText(value float64, bits int) string {
-	switch size := math.Abs(value); {
-	case math.IsNaN(value):
-		return "NaN"
-	case math.IsInf(value, 0):
-		return strings.TrimPrefix(strconv.FormatFloat(value, 'f', 0, 64), "+") + "inity"
-	case size == 0 || size >= 1e-3 && size < 1e7:
-		return withPoint(strconv.FormatFloat(value, 'f', -1, bits))
-	}
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(value, 'e', -1, bits), "e")
-	power, _ := strconv.Atoi(exponent)
-	return withPoint(digits) + "E" + strconv.Itoa(power)
-}
-
-func withPoint(digits string) string {
-	if strings.Contains(digits, ".") {
-		return digits
-	}
-	return digits + ".0"
 }
 
 // IsSparse reports whether VectorAssembler would store a vector by its values that are not zero.

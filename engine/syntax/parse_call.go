@@ -209,6 +209,9 @@ func (p *parser) argument(call *Call) (name string) {
 		p.next()
 	}
 	call.Args = append(call.Args, p.lambdaOrExpression())
+	if p.spark && lower(call.Name.Text) == "struct" && p.accept("AS") {
+		name = p.label().Text
+	}
 	call.ArgsEnd = p.end()
 	return name
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
+	"github.com/windownotebook/window-notebook/engine/internal/sparkfn"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -118,6 +119,9 @@ func (s scope) sortKeys(items []syntax.OrderItem, bindKey func(syntax.Expr) *pla
 }
 
 func (b *binder) sortKey(e *plan.Expr, item syntax.OrderItem) plan.SortKey {
+	if b.isSpark() && sparkfn.HasNullParts(sparkfn.TypeOf(e)) {
+		e, b.Translation.Lacks = scope{binder: b}.sparkCall(item.Span, "").SortKey(sparkfn.Plain(e, "", "", true)).Expr, "Spark's order of NULLs inside a struct or an array"
+	}
 	return plan.SortKey{Expr: e, Desc: item.Direction == syntax.Descending, NullsFirst: b.nullsFirst(item)}
 }
 

@@ -21,6 +21,9 @@ func (s scope) callValue(e *syntax.Call) sparkfn.Value {
 		v.Type = spark.Of(map[bool]table.Kind{true: table.TinyInt, false: table.BigInt}[name == "grouping"])
 		return v
 	}
+	if _, hasUnit := firstOr(e.Args).(*syntax.Literal); !hasUnit && (name == "timestampdiff" || name == "timestampadd") {
+		diag.Bail(diag.At(e.Span, spark.Analysis.Errorf("UNRESOLVED_ROUTINE", "Cannot resolve routine `%s`.", name).Hintf("Its first argument is a unit, such as DAY or HOUR.")))
+	}
 	rule, inner := must(sparkfn.Lookup(name, s.Spark))(e.Name.Span), s
 	if e.Over != nil {
 		inner = s.in(inSparkWindow)
@@ -58,10 +61,14 @@ func (s scope) callValue(e *syntax.Call) sparkfn.Value {
 
 // arguments binds a call's arguments. A * stands for no arguments in count(*), and else for all columns.
 func (s scope) arguments(e *syntax.Call) (args []sparkfn.Value) {
-	for _, arg := range e.Args {
+	for i, arg := range e.Args {
 		star, isStar := arg.(*syntax.Star)
 		if !isStar {
-			args = append(args, s.value(arg))
+			v := s.value(arg)
+			if e.ArgNames != nil && e.ArgNames[i] != "" {
+				v.Name, v.Label = v.Name+" AS "+e.ArgNames[i], e.ArgNames[i]
+			}
+			args = append(args, v)
 			continue
 		}
 		if SameName(e.Name.Text, "count") && !e.Distinct && star.Table.Text == "" {
@@ -99,7 +106,7 @@ func (s scope) checkSparkCall(e *syntax.Call, rule *sparkfn.Rule, c *sparkfn.Cal
 		c.Fail(spark.Analysis.Errorf("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "The function `%s` does not support WITHIN GROUP.", c.Name).Hintf("Sort its array afterwards, with sort_array."))
 	case e.OrderBy != nil && !e.Within:
 		s.onlyDuckDB(e.OrderBy[0].Span, "ORDER", "Spark has no ORDER BY among a call's arguments. Sort the array afterwards, with sort_array.")
-	case e.ArgNames != nil:
+	case e.ArgNames != nil && c.Name != "struct":
 		unsupported(e.Span, "named arguments in Spark SQL")
 	}
 	if e.Over != nil {

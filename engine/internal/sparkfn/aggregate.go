@@ -40,27 +40,21 @@ func (c *Call) aggregate(result spark.Type, name string, args ...Value) Value {
 	return c.Firm(c.framed(result, Framed{Name: name, Args: args}))
 }
 
-// likeDuckDB defines an aggregate that is DuckDB's of another name. A result with no kind is the first argument's type.
+// likeDuckDB defines an aggregate that is DuckDB's of another name.
 func likeDuckDB(names, params string, result spark.Type, name string) Rule {
 	return Rule{Names: names, Params: params, Build: func(c *Call) Value {
-		if result.Kind == table.Null {
-			return c.aggregate(c.Args[0].Type.OrNull(true), name, c.Args...)
-		}
 		return c.aggregate(result.OrNull(true), name, c.Args...)
 	}}
 }
 
 func aggregateRules() []Rule {
-	var sameType spark.Type
 	all := []Rule{
 		{Names: "count", Params: "any*", Build: count},
 		{Names: "count_if", Params: "bool", Build: func(c *Call) Value { return c.framed(long, Framed{Name: "count", Only: &c.Args[0]}) }},
 		{Names: "sum", Params: "amount", Build: total},
 		{Names: "avg, mean", Params: "any", Build: average},
-		likeDuckDB("min", "any", sameType, "min"),
-		likeDuckDB("max", "any", sameType, "max"),
-		likeDuckDB("min_by", "any, any", sameType, "arg_min_null"),
-		likeDuckDB("max_by", "any, any", sameType, "arg_max_null"),
+		{Names: "min, max", Params: "any", Build: extreme},
+		{Names: "min_by, max_by", Params: "any, any", Build: extreme},
 		likeDuckDB("bool_and, every", "bool", boolean, "bool_and"),
 		likeDuckDB("bool_or, any, some", "bool", boolean, "bool_or"),
 		likeDuckDB("product", "double", double, "product"),
@@ -97,6 +91,14 @@ func count(c *Call) Value {
 	}
 	fields := strings.Split(holes(1, len(c.Args)), ", ")
 	return c.framed(long, Framed{Name: "count", Only: c.known(c.Args...), Args: []Value{c.structOf(fields, c.Args)}})
+}
+
+func extreme(c *Call) Value {
+	v, key := c.Args[0], c.Args[len(c.Args)-1]
+	if len(c.Args) == 1 && !HasNullParts(key.Type) {
+		return c.aggregate(v.Type.OrNull(true), c.Name, v)
+	}
+	return c.aggregate(v.Type.OrNull(true), "arg_"+strings.TrimSuffix(c.Name, "_by")+"_null", v, c.SortKey(key))
 }
 
 func total(c *Call) Value {

@@ -28,20 +28,19 @@ func arrayRules() []Rule {
 		{Names: "sequence", Params: "any, any, any?", Build: sequence},
 		{Names: "sort_array", Params: "array, bool?true", Build: func(c *Call) Value {
 			if ascending := c.setting(1, "ascendingOrder"); ascending != nil && !ascending.Bools()[0] {
-				return c.sorted("DESC", "LAST")
+				return c.sorted(c.Args[0].anyOrder(), "DESC", "LAST")
 			}
-			return c.sorted("ASC", "FIRST")
+			return c.sorted(c.Args[0].anyOrder(), "ASC", "FIRST")
 		}},
 		{Names: "array_sort", Params: "array, lambda?", Build: func(c *Call) Value {
 			if len(c.Args) > 1 {
 				c.unsupported("array_sort with a comparator")
 			}
 			const comparator = "lambdafunction((IF(((@ IS NULL) AND (@ IS NULL)), 0, (IF((@ IS NULL), 1, (IF((@ IS NULL), -1, (IF((@ < @), -1, (IF((@ > @), 1, 0)))))))))), @, @)"
-			return c.sorted("ASC", "LAST").named("array_sort(%s, %s)", c.Args[0].Name, strings.ReplaceAll(comparator, "@", variableName))
+			return c.sorted(c.Args[0].anyOrder(), "ASC", "LAST").named("array_sort(%s, %s)", c.Args[0].Name, strings.ReplaceAll(comparator, "@", variableName))
 		}},
 		{Names: "array_min, array_max", Params: "array", Build: func(c *Call) Value {
-			list := c.Args[0].anyOrder()
-			return c.sql(list.Type.Item().OrNull(true), "list"+strings.TrimPrefix(c.Name, "array")+"(#1)", list)
+			return c.extremeItem(c.Args[0].anyOrder(), strings.TrimPrefix(c.Name, "array_"))
 		}},
 		{Names: "array_contains", Params: "array, any", Build: func(c *Call) Value {
 			list, value := c.withItem(c.Args[0].anyOrder(), false)
@@ -131,6 +130,10 @@ func (c *Call) atLeast(v Value, floor int64) Value {
 
 // joinItems joins the texts that are not NULL. Where there are none, DuckDB gives NULL.
 func (c *Call) joinItems(list, separator Value) Value {
+	duck := "coalesce(array_to_string(#1, #2), '')"
+	if separator.Expr.Value == nil {
+		duck = "!a separator that is not a constant"
+	}
 	return c.kernel(text, "join", eachRow(text, func(args []*table.Column, row int) (string, bool, error) {
 		var parts []string
 		for lists, item := args[0].Lists(), args[0].Lists().Extents[row].Lo; item < lists.Extents[row].Hi; item++ {
@@ -139,12 +142,7 @@ func (c *Call) joinItems(list, separator Value) Value {
 			}
 		}
 		return strings.Join(parts, args[1].String(row)), true, nil
-	}), "coalesce(array_to_string(#1, #2), '')", list, separator)
-}
-
-func (c *Call) sorted(direction, nulls string) Value {
-	list := c.Args[0].anyOrder()
-	return c.sql(list.Type, "list_sort(#1, '"+direction+"', 'NULLS "+nulls+"')", list)
+	}), duck, list, separator)
 }
 
 func (c *Call) refuseItems(a, b spark.Type) {
@@ -225,7 +223,7 @@ func sequence(c *Call) Value {
 		// Spark adds each multiple of the step to the start, so the 31st comes back after a short month.
 		template = "list_filter(list_transform(range(len(generate_series(#1, #2, #3))), lambda $n: #1 + #3 * $n), lambda $day: $day BETWEEN least(#1, #2) AND greatest(#1, #2))"
 	}
-	failure := spark.IllegalArgument.Errorf("_LEGACY_ERROR_TEMP_3243", "Illegal sequence boundaries.").Hintf("The step must lead from the start to the stop.")
+	failure := spark.IllegalArgument.Errorf("", "Illegal sequence boundaries.").Hintf("The step must lead from the start to the stop.")
 	v := c.sql(result, "CASE WHEN #1 = #2 AND #3 = "+zero+" THEN [#1] ELSE "+template+" END", from, to, step)
 	if known := c.constant(c.sql(boolean, "#1 <> "+zero, step)); known != nil && known.Bools()[0] {
 		v = c.sql(result, template, from, to, step)

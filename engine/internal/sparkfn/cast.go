@@ -18,7 +18,7 @@ import (
 func castRules() (all []Rule) {
 	for _, name := range []string{"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "date", "timestamp"} {
 		to, _ := spark.ParseType(name) // every one of these parses
-		all = append(all, Rule{Names: name, Params: "any", Build: func(c *Call) Value { return c.Cast(c.Args[0], to, false) }})
+		all = append(all, Rule{Names: name, Params: "any", Unnamed: true, Build: func(c *Call) Value { return c.Cast(c.Args[0], to, false) }})
 	}
 	return all
 }
@@ -88,7 +88,9 @@ func (c *Call) convert(v Value, to spark.Type, try bool) Value {
 		return c.sql(to, "NULL")
 	case !from.IsAtomic() && isPlainCast(from, to):
 		return c.sql(to, fmt.Sprintf(plain, "#1"), v)
-	case !from.IsAtomic() && from.Kind == to.Kind, to.Kind == table.Interval, from.Kind == table.Interval && to.Kind == table.Decimal:
+	case !from.IsAtomic() && from.Kind == to.Kind && len(from.Fields) == len(to.Fields) && !from.Vector:
+		return c.eachPart(v, to, func(part Value, t spark.Type) Value { return c.Convert(part, t, try) })
+	case to.Kind == table.Interval, from.Kind == table.Interval && to.Kind == table.Decimal:
 		c.unsupported("a cast from %s to %s", from, to)
 	}
 	name, cause := "CAST("+v.Name+" AS "+to.SQL()+")", fmt.Sprintf(`cannot cast "%s" to "%s".`, from.SQL(), to.SQL())

@@ -12,8 +12,16 @@ func choiceRules() []Rule {
 	return []Rule{
 		{Names: "coalesce", Params: "any, any*", Build: firstKnown("coalesce")},
 		{Names: "nvl, ifnull", Params: "any, any", Build: firstKnown("coalesce")},
-		{Names: "greatest", Params: "any, any, any*", Build: firstKnown("greatest")},
-		{Names: "least", Params: "any, any, any*", Build: firstKnown("least")},
+		{Names: "greatest, least", Params: "any, any, any*", Build: func(c *Call) Value {
+			if i := slices.IndexFunc(c.Args, func(v Value) bool { return v.Type.Kind == table.Varchar }); i >= 0 && slices.ContainsFunc(c.Args, func(v Value) bool { return mixesText(v.Type, c.Args[i].Type) }) {
+				c.Mismatch("DATA_DIFF_TYPES", c.Name+"("+names(c.Args)+")", "Input to `"+c.Name+"` should all be the same type.", "Cast the text to the type of the other values.")
+			}
+			v := firstKnown(c.Name)(c)
+			if HasNullParts(v.Type) {
+				return c.sql(v.Type, "#1", c.extremeItem(array(c), map[string]string{"greatest": "max", "least": "min"}[c.Name]))
+			}
+			return v
+		}},
 		{Names: "if", Params: "any, any, any", Build: func(c *Call) Value {
 			return c.Case(c.Args[:1], c.Args[1:]).named("(IF(%s))", names(c.Args))
 		}},

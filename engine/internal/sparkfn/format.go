@@ -48,7 +48,7 @@ func formatNumber(c *Call) Value {
 	}
 	duck := fmt.Sprintf("format('{:,.%df}', #1::DOUBLE)", places)
 	if v.Type.Scale > places {
-		duck = strings.Replace(duck, "#1", fmt.Sprintf("round_even(#1, %d)", places), 1)
+		duck = strings.Replace(duck, "#1", fmt.Sprintf("(abs(round_even(#1, %d))::DOUBLE * sign(#1))", places), 1)
 	}
 	return c.kernel(text.OrNull(true), fmt.Sprint("format_number ", places), eachRow(text, func(args []*table.Column, row int) (string, bool, error) {
 		number := spark.Text(args[0], row, v.Type)

@@ -131,15 +131,14 @@ func (c *Call) renamed(v Value, to spark.Type) Value {
 
 // eachPart makes an array or a struct anew in another type, converting its parts by their places.
 func (c *Call) eachPart(v Value, to spark.Type, convert func(Value, spark.Type) Value) Value {
-	if to = to.OrNull(v.Type.Nullable); to.Kind == table.List {
-		item := c.variable(unused("item", []Value{v}), v.Type.Item())
-		return c.sql(to, "list_transform(#1, lambda "+item.SQL+": #2)", v, c.Firm(convert(item, to.Item())))
+	if to.Kind == table.List {
+		return c.mapItems(v, func(item Value) Value { return convert(item, to.Item()) })
 	}
 	fields, parts := make([]string, len(to.Fields)), make([]Value, len(to.Fields))
 	for i, field := range to.Fields {
 		fields[i], parts[i] = field.Name, convert(c.Field(v, v.Type.Fields[i].Name), field.Type)
 	}
-	return c.sql(to, "CASE WHEN #1 IS NOT NULL THEN #2 END", v, c.structOf(fields, parts))
+	return c.whereKnown(c.structOf(fields, parts), v)
 }
 
 func zipWith(c *Call) Value {

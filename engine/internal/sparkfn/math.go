@@ -46,7 +46,7 @@ func mathRules() []Rule {
 			" WHEN (#1 - #2) / (#3 - #2) < 0 THEN 0 WHEN (#1 - #2) / (#3 - #2) >= 1 THEN #4 + 1 ELSE floor(#4 * (#1 - #2) / (#3 - #2)) + 1 END"),
 		real1("EXP", "exp(#1)", exp),
 		real1("EXPM1", "exp(#1) - 1", math.Expm1),
-		real1("CBRT", "cbrt(#1)", math.Cbrt),
+		real1("CBRT", "cbrt(#1)", cbrt),
 		real1("rint", "round_even(#1, 0)", math.RoundToEven),
 		real1("DEGREES", "degrees(#1)", func(x float64) float64 { return x * (180 / math.Pi) }),
 		real1("RADIANS", "radians(#1)", func(x float64) float64 { return x * (math.Pi / 180) }),

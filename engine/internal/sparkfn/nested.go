@@ -76,9 +76,7 @@ func (c *Call) structOf(names []string, values []Value) Value {
 // Field takes a field of a struct.
 func (c *Call) Field(v Value, name string) Value {
 	if v.Type.Kind == table.List && v.Type.Item().Kind == table.Struct {
-		item := c.variable(unused("item", []Value{v}), v.Type.Item())
-		field := c.Field(item, name)
-		return c.sql(spark.Array(field.Type).OrNull(v.Type.Nullable), "list_transform(#1, lambda "+item.SQL+": #2)", v, field).named("%s.%s", v.Name, name)
+		return c.mapItems(v, func(item Value) Value { return c.Field(item, name) }).named("%s.%s", v.Name, name)
 	}
 	if v.Type.Kind != table.Struct {
 		c.Fail(spark.Analysis.Errorf("INVALID_EXTRACT_BASE_FIELD_TYPE", `Can't extract a value from "%s", which is "%s".`, v.Name, v.Type.SQL()).

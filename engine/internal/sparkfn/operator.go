@@ -16,7 +16,11 @@ var operatorFunctions = map[string]string{"||": "concat", "RLIKE": "rlike", "ILI
 func (c *Call) Operator() Value {
 	op, args := c.Name, c.Args
 	if name, isFunction := operatorFunctions[op]; isFunction {
-		return c.call(name, args...)
+		v := c.call(name, args...)
+		if op == "<<" || op == ">>" {
+			v.Name = "(" + args[0].Name + " " + op + " " + args[1].Name + ")"
+		}
+		return v
 	}
 	var v Value
 	switch op {
@@ -142,7 +146,7 @@ func (c *Call) timeArithmetic(op string, a, b Value, name string) (v Value, ok b
 	switch {
 	case adds && isSpan(b) && (a.Type.IsDatetime() || a.Type.Kind == table.Varchar || a.Type.Kind == table.Null):
 		v = c.shifted(op, a, b)
-	case adds && a.Type.Kind == table.Date && (b.Type.IsNumeric() || b.Type.Kind == table.Null && op == "+"):
+	case adds && a.Type.Kind == table.Date && (b.Type.IsNumeric() || op == "+" && (b.Type.Kind == table.Null || b.Type.IsDatetime())):
 		v = c.call(map[string]string{"+": "date_add", "-": "date_sub"}[op], a, b)
 	case op == "-" && (a.Type.IsDatetime() || b.Type.IsDatetime()):
 		common, ok := Wider(a.Type, b.Type, false)
@@ -223,6 +227,12 @@ func (c *Call) compare(op string, a, b Value) Value {
 	}
 	name := "(" + a.Name + " " + spelt + " " + b.Name + ")"
 	both := c.comparable(name, a, b)
+	if spelt != "=" && spelt != "<=>" && (HasNullParts(a.Type) || HasNullParts(b.Type)) {
+		for i, v := range both {
+			v.Type.Fields = v.Type.AllNullable().Fields // so that the two keys have one shape
+			both[i] = c.SortKey(v)
+		}
+	}
 	return c.sql(boolean.OrNull(spelt != "<=>" && anyNullable(both...)), "#1 "+op+" #2", both...).named("%s", name)
 }
 

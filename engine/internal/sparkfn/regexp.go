@@ -51,6 +51,11 @@ func regexpRules() []Rule {
 			if known := c.constant(limit); known == nil || known.Ints()[0] > 0 {
 				duck = "!a split into at most so many parts"
 			}
+			if pattern := c.constant(c.Args[1]); pattern != nil {
+				if _, err := compileJava(pattern.String(0)); err != nil && err.Kind == diag.Invalid { // Java's own error comes through here
+					return c.unless(c.null(spark.Array(text)), spark.IllegalArgument.Errorf("", "%s", strings.TrimPrefix(err.Message, "["+err.Code+"] ")).Hintf("%s", err.Hint), "#1 IS NOT NULL", c.Args[0])
+				}
+			}
 			return c.matching(spark.Array(text), duck, textsPerMatch(matches.split), limit)
 		}},
 	}

@@ -54,15 +54,15 @@ func nearest(duck string, round rounding) func(*Call) Value {
 		v := c.Firm(c.Args[0])
 		places, ok := c.places()
 		result := v.Type.OrNull(true)
+		if v.Type.Kind == table.Decimal {
+			result = roundedType(v.Type, places)
+		}
 		switch {
 		case !ok:
 			return c.null(result)
 		case v.Type.IsFloat():
 			return c.roundFloat(v, places, duck, round)
-		case v.Type.Kind == table.Decimal:
-			result = roundedType(v.Type, places)
-		}
-		if places >= v.Type.Scale {
+		case places >= v.Type.Scale:
 			return c.sql(result, "#1", v)
 		}
 		template := fmt.Sprintf("%s(#1, %d)", duck, places)

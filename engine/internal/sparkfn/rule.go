@@ -21,11 +21,12 @@ type Rule struct {
 	// Params lists the parameters by the words of the table params. One with a ? may be left out,
 	// and the column's name then shows what follows the ?. A last one that ends in * stands for any
 	// number. Arguments are cast to them.
-	Params string
-	Class  fn.Class
-	Frame  FrameRule
-	Within bool                // it takes WITHIN GROUP
-	Build  func(c *Call) Value // it may leave the value's Name empty, for name(arguments)
+	Params  string
+	Class   fn.Class
+	Frame   FrameRule
+	Unnamed bool                // a column of it is named as its argument is
+	Within  bool                // it takes WITHIN GROUP
+	Build   func(c *Call) Value // it may leave the value's Name empty, for name(arguments)
 }
 
 // simple defines a function that is one template, and NULL only where an argument is or its type says so.
@@ -169,7 +170,9 @@ func (r *Rule) Apply(c *Call) Value {
 	if v.Name == "" || isArgument {
 		v = v.named("%s", r.columnName(c, absent)) // a lambda has its name only now
 	}
-	v.literal = false
+	if v.literal = false; r.Unnamed {
+		v.Name = c.Args[0].Name
+	}
 	return v
 }
 

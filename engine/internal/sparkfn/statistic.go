@@ -194,10 +194,10 @@ func statisticRules() []Rule {
 		ofPairs("regr_slope", true, func(p *pairs) (float64, bool) { return p.ab / p.a.m2, p.a.m2 != 0 }),
 		ofPairs("regr_intercept", true, func(p *pairs) (float64, bool) { return p.b.mean - float64(p.ab/p.a.m2*p.a.mean), p.a.m2 != 0 }),
 		ofPairs("regr_r2", false, func(p *pairs) (float64, bool) {
-			if r := p.ab / math.Sqrt(p.aa*p.bb); p.bb != 0 {
-				return r * r, p.aa != 0
+			if r := p.ab / math.Sqrt(p.aa*p.bb); p.aa != 0 {
+				return r * r, p.bb != 0
 			}
-			return 1, p.aa != 0
+			return 1, p.bb != 0
 		}),
 		ofPairs("regr_sxx", false, func(p *pairs) (float64, bool) { return p.b.m2, true }),
 		ofPairs("regr_syy", false, func(p *pairs) (float64, bool) { return p.a.m2, true }),

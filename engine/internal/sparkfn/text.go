@@ -58,7 +58,7 @@ func textRules() []Rule {
 		simple("endswith", "string, string", boolean, "ends_with(#1, #2)"),
 		simple("contains", "string, string", boolean, "contains(#1, #2)"),
 		simple("find_in_set", "string, string", integer, "CASE WHEN #1 || #2 IS NOT NULL THEN coalesce(list_position(string_split(#2, ','), #1), 0) END"),
-		computed("levenshtein", "string, string", integer, "levenshtein(#1, #2)", func(args []*table.Column, row int) (int64, bool, error) {
+		computed("levenshtein", "string, string", integer, "!an edit distance in characters", func(args []*table.Column, row int) (int64, bool, error) {
 			return editDistance([]rune(args[0].String(row)), []rune(args[1].String(row))), true, nil
 		}),
 		{Names: "replace", Params: "string, string, string?''", Build: func(c *Call) Value {
