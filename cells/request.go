@@ -65,6 +65,10 @@ type Request struct {
 	Ask      *Ask     `json:"ask,omitempty"`
 	Inspect  Inspect  `json:"inspect,omitempty"` // if set, the cell is not run
 
+	// Trials, if set, has the cell run once on each instead, and answers with Response.Tried.
+	Trials       []Trial `json:"trials,omitempty"`
+	FirstMustRun bool    `json:"first_must_run,omitempty"` // no further trial is made if the first fails
+
 	// Translate adds to each result's Translation its PySpark, for a SQL cell, or its Script, for a PySpark cell.
 	Translate bool `json:"translate,omitempty"`
 }

@@ -26,6 +26,7 @@ type Response struct {
 	Changes []string `json:"changes,omitempty"` // a sentence for each table or view that the cell changed
 
 	Inspection *Inspection `json:"inspection,omitempty"` // answers Request.Inspect, unless a result says why not
+	Tried      []Tried     `json:"tried,omitempty"`      // for each of Request.Trials
 }
 
 // Result is one statement's outcome on the engines. In its sentences, code and

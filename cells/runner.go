@@ -59,11 +59,7 @@ func (r *Runner) Run(ctx context.Context, request Request) Response {
 	defer session.Close()
 
 	run := &run{Runner: r, ctx: ctx, session: session, script: request.Script}
-	defer func() {
-		if run.python != nil {
-			run.python.Close()
-		}
-	}()
+	defer run.close()
 	response, err := run.respond(request)
 	if err != nil {
 		failure := explain(ctx, err)
@@ -72,12 +68,21 @@ func (r *Runner) Run(ctx context.Context, request Request) Response {
 	return response
 }
 
+func (r *run) close() {
+	if r.python != nil {
+		r.python.Close()
+	}
+}
+
 func (r *run) respond(request Request) (Response, error) {
 	if err := r.loadTables(request.Tables); err != nil {
 		return Response{}, err
 	}
 	if request.Inspect != "" {
 		return r.inspect(request)
+	}
+	if request.Trials != nil {
+		return r.tryAll(request)
 	}
 	var text strings.Builder
 	for _, cell := range append(slices.Clip(request.Above), request.Cell()) {

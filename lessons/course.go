@@ -47,9 +47,10 @@ type Lesson struct {
 
 // Block is one step of a lesson. Exactly one field is set.
 type Block struct {
-	Prose string // safe HTML
-	Table *Table
-	Cell  *Cell
+	Prose    string // safe HTML
+	Table    *Table
+	Cell     *Cell
+	Exercise *Exercise
 }
 
 // Table is a CSV file that every cell of its lesson can query.
@@ -62,15 +63,16 @@ type Table struct {
 
 // Cell is a piece of code that a learner can edit and run.
 type Cell struct {
-	ID         string // unique in its lesson and fit for a URL; learners' edits are kept under it
-	Unnamed    bool   // the source gave no id, so ID is made from the cell's position
-	Language   cells.Language
-	Dialect    cells.Dialect // of SQL; empty means DuckDB's
-	Source     string
-	Line       int // of the first line of Source, in the lesson's file
-	Expect     Outcome
-	Warnings   []string // the codes of the warnings that the cell is meant to raise
-	Assertions []Assertion
+	ID          string // unique in its lesson and fit for a URL; learners' edits are kept under it
+	Unnamed     bool   // the source gave no id, so ID is made from the cell's position
+	Language    cells.Language
+	Dialect     cells.Dialect // of SQL; empty means DuckDB's
+	Source      string
+	Line        int // of the first line of Source, in the lesson's file
+	Expect      Outcome
+	Warnings    []string // the codes of the warnings that the cell is meant to raise
+	Assertions  []Assertion
+	Predictions []Prediction
 
 	PySpark *Cell // the PySpark form of a SQL cell, under the same id, or nil
 	Differs bool  // a PySpark form that is meant to give other rows than the SQL

@@ -20,9 +20,13 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(file), File: file}, ids: map[string]bool{}}
+	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(file), File: file}, ids: map[string]bool{}, rules: map[string]Rules{}}
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {
-		p.add(node)
+		if last := p.addExercise(node); last != nil {
+			node = last
+		} else {
+			p.add(node)
+		}
 	}
 	p.endProse()
 	if len(doc.faults) > 0 {
@@ -39,6 +43,7 @@ type lessonParser struct {
 	lastCell  *Cell
 	lastFence ast.Node // of lastCell
 	ids       map[string]bool
+	rules     map[string]Rules // by table, for the exercises below
 }
 
 // add takes one top-level node. What has no special meaning is prose.
@@ -115,26 +120,43 @@ func readTable(fsys fs.FS, file string) (*Table, error) {
 	return table, err
 }
 
+// comment gives the lines of a comment whose first word is keyword, without that word, and reports whether the node is one.
+func (p *lessonParser) comment(node ast.Node, keyword string) ([]string, bool) {
+	block, isHTML := node.(*ast.HTMLBlock)
+	if !isHTML {
+		return nil, false
+	}
+	body, opens := strings.CutPrefix(strings.TrimSpace(htmlBlockText(block, p.source)), "<!--")
+	body, closes := strings.CutSuffix(body, "-->")
+	if words := strings.Fields(body); !opens || len(words) == 0 || words[0] != keyword {
+		return nil, false
+	}
+	if !closes {
+		p.faultf(p.line(block), "End this comment with -->, and put nothing after it on that line.")
+	}
+	return strings.Split(strings.Replace(body, keyword, "", 1), "\n"), true
+}
+
 // addComment takes the comments that mean something. Any other stays on the page as text,
 // where a misspelt "assert" is noticed.
 func (p *lessonParser) addComment(block *ast.HTMLBlock) bool {
-	body, opens := strings.CutPrefix(strings.TrimSpace(htmlBlockText(block, p.source)), "<!--")
-	body, closes := strings.CutSuffix(body, "-->")
-	words := strings.Fields(body)
-	if !opens || len(words) == 0 || words[0] != "assert" && words[0] != "notes" {
-		return false
+	if _, isNotes := p.comment(block, "notes"); isNotes || p.addRules(block, p.rules) {
+		return true
 	}
-	line := p.line(block)
-	switch {
-	case !closes:
-		p.faultf(line, "End this comment with -->, and put nothing after it on that line.")
-	case words[0] == "notes":
-	case p.lastCell == nil:
-		p.faultf(line, "An assertion speaks of the cell above it, and there is none.")
-	default:
-		p.addAssertions(strings.Replace(body, "assert", "", 1), line)
+	if _, isExercise := p.comment(block, "exercise"); isExercise {
+		p.faultf(p.line(block), "An exercise comment stands straight under the exercise's heading.")
+		return true
 	}
-	return true
+	for keyword, add := range map[string]func(string, int){"assert": p.addAssertions, "predict": p.addPredictions} {
+		if lines, ok := p.comment(block, keyword); ok && p.lastCell == nil {
+			p.faultf(p.line(block), "%s speaks of the cell above it, and there is none.", map[string]string{"assert": "An assertion", "predict": "A prediction"}[keyword])
+			return true
+		} else if ok {
+			add(strings.Join(lines, "\n"), p.line(block))
+			return true
+		}
+	}
+	return false
 }
 
 // addAssertions gives each claim to the forms of the last cell that it speaks of.

@@ -56,8 +56,8 @@ func (c *checkCommand) print(findings grade.Findings) error {
 	for _, failure := range findings.Failures {
 		fmt.Println(report.PrintableLines(failure.String()))
 	}
-	_, err := fmt.Printf("Checked %s, %s and %s: %s.\n", english.Plural(findings.Lessons, "lesson", ""),
-		english.Plural(findings.Cells, "cell", ""), english.Plural(findings.Assertions, "assertion", ""),
+	_, err := fmt.Printf("Checked %s, %s, %s and %s: %s.\n", english.Plural(findings.Lessons, "lesson", ""),
+		english.Plural(findings.Cells, "cell", ""), english.Plural(findings.Assertions, "assertion", ""), english.Plural(findings.Exercises, "exercise", ""),
 		english.Plural(len(findings.Failures), "failure", ""))
 	return err
 }

@@ -22,7 +22,7 @@ type Runner interface {
 type Findings struct {
 	Lessons       int             `json:"lessons"`
 	Cells         int             `json:"cells"`
-	Exercises     int             `json:"exercises"` // the format has none, but scripts read the key
+	Exercises     int             `json:"exercises"`
 	Assertions    int             `json:"assertions"`
 	Failures      []lessons.Fault `json:"failures"`
 	Disagreements int             `json:"disagreements"` // how many of the failures are the engines differing
@@ -40,10 +40,17 @@ func Check(ctx context.Context, fsys fs.FS, runner Runner) (Findings, error) {
 	if err != nil {
 		return findings, err
 	}
+	grader := NewGrader(runner)
 	for _, lesson := range course.Lessons() {
 		findings.Lessons++
 		for _, cell := range lesson.Cells() {
 			if err := checkCell(ctx, runner, &findings, lesson, cell); err != nil {
+				return findings, err
+			}
+		}
+		for _, exercise := range lesson.Exercises() {
+			faults, err := grader.checkExercise(ctx, lesson, exercise)
+			if findings.Exercises, findings.Failures = findings.Exercises+1, append(findings.Failures, faults...); err != nil {
 				return findings, err
 			}
 		}
@@ -68,6 +75,11 @@ func checkCell(ctx context.Context, runner Runner, findings *Findings, lesson *l
 			return err
 		}
 		cellCheck{findings, lesson.File, form}.judge(response)
+		for _, p := range form.Predictions {
+			if rows := rowsOrNone(lastResult(response)); !slices.Contains(rows.Columns, p.Column) || p.Row > min(rows.RowCount, cells.DefaultPageSize) {
+				cellCheck{findings, lesson.File, form}.failf(p.Line, "The first page of its result has no %s[%d] to predict.", p.Column, p.Row)
+			}
+		}
 		if form.Expect != lessons.Ties && form.Expect != lessons.Fails {
 			settled = append(settled, lastResult(response))
 		}

@@ -1,0 +1,167 @@
+package grade
+
+import (
+	"context"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine"
+	"github.com/windownotebook/window-notebook/lessons"
+)
+
+const (
+	usualTables = 16  // hidden tables that every exercise has
+	mostDraws   = 600 // in search of a table that catches each slip
+	suiteTime   = 20 * time.Second
+)
+
+// sizes are the numbers of rows that hidden tables are drawn with, in turn.
+var sizes = []int{2, 3, 4, 5, 6, 8, 1, 10, 3, 12, 4, 16, 6, 20, 8, 26}
+
+// suite is the tables that an exercise is graded on. It depends on nothing but the lesson's text.
+type suite struct {
+	*world
+	exercise *lessons.Exercise
+	// cases are in pairs, the second with its rows reversed. The first pair is the visible tables.
+	cases     []testCase
+	mutants   []mutant // those that some case catches
+	survivors []mutant
+}
+
+type testCase struct {
+	trial    cells.Trial
+	catalog  engine.Catalog
+	expected *cells.Rows
+	runs     []int32 // nil unless the order of the rows counts
+}
+
+// caseOf runs the solution on a trial. It reports false if the trial breaks a rule.
+func (s *suite) caseOf(ctx context.Context, trial cells.Trial) (c testCase, ok bool, err error) {
+	if c.catalog, ok = s.admit(ctx, trial); !ok {
+		return c, false, nil
+	}
+	solution := s.exercise.Solutions[cells.SQL]
+	result, err := query(ctx, c.catalog, solution.Source)
+	if err != nil {
+		return c, false, fault{solution.Line, "The solution fails on tables that keep to the rules. " + err.Error() + "\n" + s.setup(c.catalog)}
+	}
+	if c.trial, c.expected = trial, cells.RowsOf(result.Table); s.exercise.Ordered {
+		c.runs = result.OrderRuns()
+	}
+	return c, true, nil
+}
+
+// pairOf gives a trial's case in both orders, or none.
+func (s *suite) pairOf(ctx context.Context, trial cells.Trial) (pair []testCase, err error) {
+	for _, rows := range []cells.Trial{trial, reversed(trial)} {
+		c, ok, err := s.caseOf(ctx, rows)
+		if !ok {
+			return nil, err
+		}
+		pair = append(pair, c)
+	}
+	return pair, nil
+}
+
+// gives runs a mutant. It is nil if the mutant fails.
+func (m mutant) gives(ctx context.Context, c testCase) *cells.Rows {
+	result, err := query(ctx, c.catalog, m.sql)
+	if err != nil {
+		return nil
+	}
+	return cells.RowsOf(result.Table)
+}
+
+func newSuite(lesson *lessons.Lesson, exercise *lessons.Exercise) (*suite, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), suiteTime)
+	defer cancel()
+	w, err := newWorld(lesson, exercise)
+	if err != nil {
+		return nil, err
+	}
+	if broken, err := w.broken(ctx, w.catalog); err != nil {
+		return nil, err
+	} else if broken != nil {
+		return nil, fault{broken.line, "The visible table breaks its rules. This gives a row: " + broken.query}
+	}
+	s := &suite{world: w, exercise: exercise}
+	if s.cases, err = s.pairOf(ctx, w.visible()); s.cases == nil {
+		return nil, orFault(err, exercise.Line, "A table that the solution reads has no rows.")
+	}
+	s.survivors = s.suspects()
+	s.catch(ctx, s.cases)
+
+	seed := fnv.New64a()
+	_, _ = seed.Write([]byte(lesson.ID + "/" + exercise.ID)) // a hash takes everything
+	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
+	for draw := 0; draw < mostDraws && (len(s.cases) <= 2*usualTables || s.uncaught() != nil); draw++ {
+		pair, err := s.pairOf(ctx, w.draw(ctx, random, sizes[draw%len(sizes)]))
+		if err != nil {
+			return nil, err
+		}
+		// A table with an empty result shows little, so only every fourth is kept.
+		if caught := s.catch(ctx, pair); caught || pair != nil && len(s.cases) <= 2*usualTables && (pair[0].expected.RowCount > 0 || draw%4 == 0) {
+			s.cases = append(s.cases, pair...)
+		}
+	}
+	if len(s.cases) <= 2*usualTables {
+		return nil, orFault(ctx.Err(), exercise.Line, "Too few hidden tables keep to the rules. Loosen a never or a where rule.")
+	}
+	return s, nil
+}
+
+func orFault(err error, line int, message string) error {
+	if err != nil {
+		return err
+	}
+	return fault{line, message}
+}
+
+// suspects lists the mutants that are valid queries, and the exercise's wrong answers in SQL, for which tables are sought too.
+func (s *suite) suspects() []mutant {
+	all := mutantsOf(s.exercise.Solutions[cells.SQL].Source)
+	for _, sample := range s.exercise.Samples {
+		if !sample.Right && sample.Language == cells.SQL {
+			all = append(all, mutant{sql: sample.Source})
+		}
+	}
+	return slices.DeleteFunc(all, func(m mutant) bool {
+		_, err := prepare(s.catalog, m.sql)
+		return err != nil
+	})
+}
+
+// catch moves the survivors that some cases show to be wrong, and reports whether there were any.
+func (s *suite) catch(ctx context.Context, cases []testCase) bool {
+	before := len(s.survivors)
+	s.survivors = slices.DeleteFunc(s.survivors, func(m mutant) bool {
+		caught := slices.ContainsFunc(cases, func(c testCase) bool { return !alike(c.expected, m.gives(ctx, c), c.runs) })
+		if caught && m.Code != "" {
+			s.mutants = append(s.mutants, m)
+		}
+		return caught
+	})
+	return len(s.survivors) < before
+}
+
+// uncaught lists the survivors that are not declared equivalent.
+func (s *suite) uncaught() (mutants []mutant) {
+	for _, m := range s.survivors {
+		if !slices.Contains(s.exercise.Equivalent, m.Code) {
+			mutants = append(mutants, m)
+		}
+	}
+	return mutants
+}
+
+// setup writes the SQL that puts a case's rows in the exercise's tables.
+func (s *suite) setup(catalog engine.Catalog) (sql string) {
+	names, tables := s.tablesOf(catalog)
+	for i, name := range names {
+		sql += cells.Replacing(name, tables[i])
+	}
+	return sql
+}
