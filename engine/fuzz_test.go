@@ -16,6 +16,8 @@ import (
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
+	"github.com/windownotebook/window-notebook/engine/internal/sparkfn"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
@@ -39,8 +41,25 @@ var fuzzSeeds = []string{
 	"SELECT quantile_cont ( pay , [ 0.25 , 0.5 ] ) OVER ( ORDER BY id ) , list ( id ) OVER ( ) , corr ( id , pay ) OVER ( ) FROM emp",
 	"SELECT * FROM ( VALUES ( 1 , 'a' ) , ( NULL , 'b' ) ) v ( n , s ) , generate_series ( 1 , 3 )",
 	"SELECT abs ( id ) , coalesce ( pay , id ) , replace ( name , 'a' , dept ) , id BETWEEN 1 AND pay FROM emp WHERE name LIKE 'A%' OR id IN ( 2 , NULL )",
+	"SELECT list_transform ( [ id , 2 ] , lambda x , i : x * i + pay ) , list_reduce ( list_filter ( [ id , 1 ] , lambda x : x > 1 ) , lambda s , x : s + x , 0 ) FROM emp",
 	"CREATE TABLE t ( a INTEGER PRIMARY KEY , b VARCHAR DEFAULT 'x' CHECK ( a > 0 ) ) ; INSERT INTO t ( a ) SELECT id FROM emp ; CREATE VIEW v AS FROM t ; FROM v",
 }
+
+// sparkSeeds are those in Spark's dialect.
+var sparkSeeds = []string{
+	"SELECT lag ( pay , 1 , 0 ) IGNORE NULLS OVER w , percentile ( pay , 0.5 ) OVER w , collect_set ( dept ) OVER w FROM emp WINDOW w AS ( PARTITION BY dept ORDER BY id DESC )",
+	"SELECT avg ( pay ) OVER ( ORDER BY hired RANGE BETWEEN INTERVAL 1 MONTH PRECEDING AND CURRENT ROW ) , stddev ( id ) OVER ( ORDER BY id ROWS BETWEEN 1 PRECEDING AND 2 FOLLOWING ) FROM emp",
+	"SELECT dept , corr ( id , pay ) , mode ( name ) , sum ( DISTINCT id ) , listagg ( name , ',' ) WITHIN GROUP ( ORDER BY id ) FROM emp GROUP BY dept WITH ROLLUP SORT BY 1 LIMIT 3",
+	"SELECT transform ( array ( id , 1 ) , ( x , i ) -> x * i + pay ) , aggregate ( sequence ( 1 , 3 ) , 0 , ( s , x ) -> s + x , s -> s / 2 ) FROM emp",
+	"SELECT round ( pay / 3 , 1 ) , date_format ( hired , 'yyyy' ) , substring ( name , 1 , 2 ) , CAST ( id AS string ) , if ( id > 1 , name , NULL ) FROM emp WHERE id BETWEEN 1 AND pay",
+	"SELECT v , struct ( id , name AS n ) , id IN ( SELECT 1 ) , id div 1 , hired - 1 , hired + INTERVAL 1 DAY * 1 FROM emp LATERAL VIEW OUTER explode ( array ( id , NULL ) ) e AS v ORDER BY 2",
+	"SELECT id , pay FROM emp LEFT SEMI JOIN VALUES 1 , 2 AS k ( id ) USING ( id ) UNION SELECT 1 , NULL",
+	"SELECT abs ( id ) , sum ( pay ) OVER ( ) FROM emp",
+}
+
+const oddSparkValues = `NULL 0 -1 1 2 1.5 -9223372036854775808 9223372036854775807 1e308 double('nan') 1F 1Y 99999999999999999999999999999999999999 .00000000000000000000000000000000000001
+	'' 'é' '%s%' '(' 'day' true array() array(NULL) array(array(1)) array(1,NULL) array(struct(id)) struct(1) (1,NULL) int(NULL) now() INTERVAL'-1'MONTH INTERVAL'1'HOUR x->x (x,y)->y
+	id name dept pay hired emp * (SELECT(1)) count(*) rank()OVER(ORDER/**/BY/**/id) sum(pay) explode(array(1))`
 
 // oddValues hold no count that is large enough to fill the memory and small enough to be allowed.
 const oddValues = `NULL 0 -1 1.5 -9223372036854775808 9223372036854775807 170141183460469231731687303715884105727 1e308 'nan'::DOUBLE 1::FLOAT
@@ -48,7 +67,7 @@ const oddValues = `NULL 0 -1 1.5 -9223372036854775808 9223372036854775807 170141
 	id name dept pay hired emp * (SELECT(1)) count(*) rank()OVER() sum(pay) unnest([1])`
 
 // survives runs a script, and fails on a panic or on an error that could not be shown. It reports whether all of it ran.
-func survives(t *testing.T, catalog engine.Catalog, sql string) bool {
+func survives(t *testing.T, catalog engine.Catalog, dialect syntax.Dialect, sql string) bool {
 	defer func() {
 		if cause := recover(); cause != nil {
 			t.Errorf("%s\npanics: %v\n%s", sql, cause, debug.Stack())
@@ -56,11 +75,12 @@ func survives(t *testing.T, catalog engine.Catalog, sql string) bool {
 	}()
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	for _, span := range syntax.Split(sql) {
-		statement, err := engine.Prepare(catalog, sql, span, engine.Options{Grain: len(sql) % 3})
+	for _, span := range dialect.Split(sql) {
+		statement, err := engine.Prepare(catalog, sql, span, engine.Options{Grain: len(sql) % 3, Dialect: dialect, Spark: spark.Session{Legacy: len(sql)%5 == 0}})
 		var result *engine.Result
 		if err == nil {
 			statement.Pin()
+			statement.Translation()
 			result, err = statement.Run(ctx)
 		}
 		if err != nil {
@@ -84,26 +104,46 @@ func survives(t *testing.T, catalog engine.Catalog, sql string) bool {
 }
 
 func FuzzStatement(f *testing.F) {
-	for _, sql := range fuzzSeeds {
+	for _, sql := range slices.Concat(fuzzSeeds, sparkSeeds) {
 		f.Add(sql)
 	}
 	// A large count may rightly take gigabytes, which it is a worker's job to cap.
 	catalog, largeNumber := staff(f), regexp.MustCompile(`[0-9_]{5}|[0-9]\.?[eE]`)
 	f.Fuzz(func(t *testing.T, sql string) {
 		if !largeNumber.MatchString(sql) {
-			survives(t, catalog, sql)
+			survives(t, catalog, syntax.DuckDB, sql)
+			survives(t, catalog, syntax.Spark, sql)
 		}
 	})
 }
 
-// TestMutatedStatements mostly swaps a value for a value and a function for a function, so that many mutants get past the parser.
 func TestMutatedStatements(t *testing.T) {
+	t.Run("DuckDB", func(t *testing.T) { mutate(t, syntax.DuckDB, fuzzSeeds, oddValues, fn.Names(), *mutations) })
+	t.Run("Spark", func(t *testing.T) { mutate(t, syntax.Spark, sparkSeeds, oddSparkValues, sparkfn.Names(), *mutations/3) })
+}
+
+// TestSparkFunctionsSurviveOddValues calls every function with arguments of every kind.
+func TestSparkFunctionsSurviveOddValues(t *testing.T) {
+	random, catalog, values := rand.New(rand.NewPCG(3, 4)), staff(t), strings.Fields(oddSparkValues)
+	for _, name := range sparkfn.Names() {
+		for range *mutations / 500 {
+			args := make([]string, random.IntN(4))
+			for i := range args {
+				args[i] = values[random.IntN(len(values))]
+			}
+			survives(t, catalog, syntax.Spark, "SELECT "+name+"("+strings.Join(args, ", ")+")"+[]string{"", "", " OVER (ORDER BY id)"}[random.IntN(3)]+" FROM emp")
+		}
+	}
+}
+
+// mutate mostly swaps a value for a value and a function for a function, so that many mutants get past the parser.
+func mutate(t *testing.T, dialect syntax.Dialect, seeds []string, odd string, funcs []string, count int) {
 	random, catalog := rand.New(rand.NewPCG(1, 2)), staff(t)
-	values, funcs, pieces := strings.Fields(oddValues), fn.Names(), strings.Fields(strings.Join(fuzzSeeds, " "))
+	values, pieces := strings.Fields(odd), strings.Fields(strings.Join(seeds, " "))
 	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	ran := 0
-	for range *mutations {
-		words := strings.Fields(pick(fuzzSeeds))
+	for range count {
+		words := strings.Fields(pick(seeds))
 		for changes := 1 + random.IntN(3); changes > 0; changes-- {
 			switch at := random.IntN(len(words)); {
 			case slices.Contains(values, words[at]) || words[at][0] == '\'' || words[at][0] >= '0' && words[at][0] <= '9':
@@ -122,12 +162,12 @@ func TestMutatedStatements(t *testing.T) {
 				words = slices.Delete(words, at, at+1)
 			}
 		}
-		if survives(t, catalog, strings.Join(words, " ")) {
+		if survives(t, catalog, dialect, strings.Join(words, " ")) {
 			ran++
 		}
 	}
-	if ran < *mutations/20 {
-		t.Errorf("only %d of %d mutants ran to the end", ran, *mutations)
+	if ran < count/20 {
+		t.Errorf("only %d of %d mutants ran to the end", ran, count)
 	}
 }
 

@@ -62,6 +62,10 @@ var conditions = map[string]condition{
 	"window-in-having":      {Analysis, "_LEGACY_ERROR_TEMP_1034", "It is not allowed to use window functions inside HAVING clause."},
 	"window-in-aggregate":   {Analysis, "_LEGACY_ERROR_TEMP_1031", "It is not allowed to use a window function inside an aggregate function. Please use the inner window function in a sub-query."},
 	"repeated-parameter":    {Analysis, "INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES", ""},
+	"trailing-comma":        {Analysis, "TRAILING_COMMA_IN_SELECT", ""},
+	"unknown-function":      {Analysis, "UNRESOLVED_ROUTINE", ""},
+	"subquery-columns":      {Analysis, "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN", ""},
+	"subquery-rows":         {Runtime, "SCALAR_SUBQUERY_TOO_MANY_ROWS", ""},
 	"overflow":              {Arithmetic, "ARITHMETIC_OVERFLOW", ""},
 	"division-by-zero":      {Arithmetic, "DIVIDE_BY_ZERO", ""},
 	"conversion":            {NumberFormat, "CAST_INVALID_INPUT", ""},
@@ -80,14 +84,19 @@ func (s Session) Reword(err error, otherwise Class) error {
 		return diag.Unsupportedf(e.Span, "numbers that wrap around, as Spark's do with ANSI mode off")
 	}
 	known, isKnown := conditions[e.Code]
-	if otherwise == Parse {
+	if otherwise == Parse && !isKnown {
 		known = conditions["syntax"]
 	} else if !isKnown {
 		known.class = otherwise
 	}
-	reworded := known.class.Errorf(known.name, "%s", e.Message)
+	if e.Code == "overflow" && (strings.Contains(e.Message, "TINYINT") || strings.Contains(e.Message, "SMALLINT")) {
+		known.name = "BINARY_" + known.name
+	}
+	reworded := known.class.Errorf(known.name, "%s", strings.Replace(e.Message, "DuckDB's SQL has no", "Spark SQL has no", 1))
 	if reworded.Span, reworded.Hint = e.Span, e.Hint; strings.Contains(e.Hint, "QUALIFY") {
 		reworded.Hint = filterAfterwards
+	} else if strings.Contains(e.Hint, "DuckDB") || strings.Contains(e.Hint, "arg_min") {
+		reworded.Hint = ""
 	}
 	if known.lead != "" {
 		reworded.Message, reworded.Hint = known.lead, e.Message+" "+reworded.Hint

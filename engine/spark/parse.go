@@ -131,7 +131,9 @@ func (r *typeReader) readType() Type {
 	case kind == table.Decimal:
 		t.Width, t.Scale = r.precision()
 	case name == "varchar":
-		r.expect("(")
+		if !r.accept("(") {
+			diag.Bail(Parse.Errorf("DATATYPE_MISSING_SIZE", `DataType "VARCHAR" requires a length parameter.`).Hintf("Write STRING."))
+		}
 		r.number()
 		r.expect(")")
 	case kind == table.Interval:

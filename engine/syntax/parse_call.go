@@ -32,6 +32,9 @@ func (p *parser) function() Expr {
 	case "COLUMNS", "UNPACK", "TRY", "OVERLAY":
 		unsupported(t.Span, t.key+"()")
 	case "COALESCE", "GROUPING", "GROUPING_ID":
+		if p.spark {
+			p.refuse("grouping_id with no keys", "GROUPING_ID", "(", ")")
+		}
 		special = func() (string, []Expr) { return lower(t.key), p.expressions() }
 	case "ROW":
 		special = func() (string, []Expr) { return "row", p.expressionsBefore(")") }
@@ -194,6 +197,7 @@ func (p *parser) arguments(call *Call) {
 		call.OrderBy = p.orderBy()
 		call.ArgsEnd = call.OrderBy[len(call.OrderBy)-1].Span.End
 	}
+	p.notInSpark(p.ahead(1).key == "NULLS" && (p.is("RESPECT") || !sparkSkippers[upper(call.Name.Text)]), "In Spark SQL it follows the parentheses: lag(x) IGNORE NULLS OVER (…).")
 	if p.accept("IGNORE", "NULLS") {
 		call.Nulls = IgnoreNulls
 	} else if p.accept("RESPECT", "NULLS") {

@@ -31,6 +31,11 @@ func (p *parser) joins() Source {
 	start := p.start()
 	left := p.tableSource()
 	for {
+		if p.spark && p.is("LATERAL", "VIEW") {
+			view := p.lateralView()
+			left = &Join{Node: p.branch(start), Left: left, Right: view}
+			continue
+		}
 		p.refuse("ASOF joins", "ASOF")
 		p.refuse("POSITIONAL joins", "POSITIONAL")
 		p.refuse("PIVOT", "PIVOT")
@@ -89,7 +94,7 @@ func (p *parser) tableSource() Source {
 	defer p.endSubtree(p.subtree())
 	start := p.start()
 	var prefix Name
-	if t := p.peek(); (t.isName() || t.Kind == StringToken) && p.ahead(1).key == ":" {
+	if t := p.peek(); (t.isName() || t.Kind == StringToken) && p.ahead(1).key == ":" && !p.spark {
 		prefix = p.takeName()
 		p.next()
 	}
@@ -107,7 +112,7 @@ func (p *parser) tableSource() Source {
 	switch {
 	case p.queryInParentheses(p.at):
 		return derived(parenthesized(p, p.query), alias())
-	case p.is("VALUES", "("):
+	case p.valuesAhead(p.at):
 		values := p.values()
 		return derived(&Query{Node: values.Node, Body: values}, alias())
 	case t.key == "(" && !lateral:

@@ -24,8 +24,11 @@ func (p *parser) groupBy(s *Select) {
 		s.GroupByAll = true
 		return
 	}
-	g := &grouping{parser: p}
-	items := list(p, g.item)
+	g, by := &grouping{parser: p}, &p.tokens[p.at-1]
+	items := g.groupingSuffix(s, by, list(p, g.item))
+	if p.spark {
+		p.refuse("GROUPING SETS after a list of keys, with no comma", "GROUPING", "SETS")
+	}
 	if !g.hasSets {
 		s.GroupBy = g.keys
 		return
@@ -64,22 +67,25 @@ func (g *grouping) item() [][]int {
 		sets = [][]int{{}}
 	case g.accept("GROUPING", "SETS"):
 		sets = slices.Concat(parenthesizedList(g.parser, g.item)...)
-	case g.is("ROLLUP", "("):
-		g.next()
-		sets = [][]int{{}}
-		for _, keys := range parenthesizedList(g.parser, g.keySet) {
-			sets = append(sets, g.union(sets[len(sets)-1], keys))
-		}
-	case g.is("CUBE", "("):
-		g.next()
-		sets = [][]int{{}}
-		for _, keys := range parenthesizedList(g.parser, g.keySet) {
-			sets = g.product(sets, [][]int{{}, keys})
-		}
+	case g.is("ROLLUP", "("), g.is("CUBE", "("):
+		sets = g.expanded(g.next().key, parenthesizedList(g.parser, g.keySet))
 	default:
 		return [][]int{g.keySet()}
 	}
 	g.hasSets = true
+	return sets
+}
+
+// expanded gives the sets of a ROLLUP or a CUBE.
+func (g *grouping) expanded(kind string, items [][]int) [][]int {
+	sets := [][]int{{}}
+	for _, keys := range items {
+		if kind == "ROLLUP" {
+			sets = append(sets, g.union(sets[len(sets)-1], keys))
+		} else {
+			sets = g.product(sets, [][]int{{}, keys})
+		}
+	}
 	return sets
 }
 

@@ -77,7 +77,7 @@ func (p *parser) operand(loosest level) Expr {
 		if next < loosest {
 			return left
 		}
-		if next == last && (next == compareLevel || next == distinctLevel) {
+		if next == last && (next == compareLevel && !p.spark || next == distinctLevel) {
 			invalid(p.peek().Span, "Comparisons cannot be chained.", "Join them with AND, as in a < b AND b < c, or use BETWEEN.")
 		}
 		switch {
@@ -163,7 +163,7 @@ func (p *parser) infixLevel() level {
 		return isLevel
 	case p.is("AT", "TIME"), t.key == "COLLATE":
 		return zoneLevel
-	case t.Kind == SymbolToken && isOperatorChar(t.key[0]):
+	case t.Kind == SymbolToken && isOperatorChar(t.key[0]) && t.key != "|>":
 		return otherLevel
 	}
 	return noLevel
@@ -182,6 +182,7 @@ func (p *parser) infix(start int, left Expr, binds level) Expr {
 	key := p.peek().key
 	if binary, ok := p.binaryOperator(key); ok {
 		p.next()
+		p.notInSpark(binary.level == compareLevel && binds == otherLevel, "Write IN (…), or compare with the min or the max.")
 		if binary.level == compareLevel && binds == otherLevel {
 			return p.quantified(start, left, binary.op)
 		}
@@ -222,7 +223,7 @@ func (p *parser) infix(start int, left Expr, binds level) Expr {
 func (p *parser) failOperator() {
 	t := p.peek()
 	p.refuse("the -> operator", "->")
-	if foreignOperators[t.key] {
+	if foreignOperators[t.key] || p.spark && t.key == ">>>" {
 		unsupported(t.Span, "the "+t.key+" operator")
 	}
 	fault := diag.Invalidf(t.Span, "There is no operator %s.", p.describe(t))
@@ -260,7 +261,10 @@ func (p *parser) isTest(start int, left Expr) Expr {
 		p.fail("NULL, TRUE, FALSE or DISTINCT FROM" + p.afterPrevious())
 	}
 	truth := p.primary()
-	return p.operator(start, truthTest, p.castTo(start, left, "BOOLEAN"), truth)
+	if !p.spark {
+		left = p.castTo(start, left, "BOOLEAN")
+	}
+	return p.operator(start, truthTest, left, truth)
 }
 
 func (p *parser) in(start int, left Expr) Expr {
@@ -272,6 +276,7 @@ func (p *parser) in(start int, left Expr) Expr {
 	if p.is("(") && !p.is("(", ")") {
 		return p.operator(start, "IN", append([]Expr{left}, parenthesizedList(p, p.expression)...)...)
 	}
+	p.notInSpark(true, "Write IN (a, b), or array_contains(items, x).")
 	return p.builtin(start, "contains", p.operand(otherLevel), left)
 }
 
@@ -305,7 +310,11 @@ func (p *parser) betweenOrMatch(start int, left Expr) Expr {
 		p.expect("AND")
 		return p.negateIf(not, start, p.operator(start, "BETWEEN", left, low, p.operand(otherLevel)))
 	}
+	p.notInSpark(p.peek().Kind == SymbolToken, "Write LIKE or RLIKE.")
 	key := p.next().key
+	if p.spark && quantifiers[p.word(0)] {
+		unsupported(p.peek().Span, key+" with ANY or ALL")
+	}
 	op := cmp.Or(matchOperators[key], sparkOperators[key].op)
 	if key == "SIMILAR" {
 		p.expect("TO")

@@ -255,6 +255,9 @@ func (p *parser) dottedName() Expr {
 			return p.star(start, parts[0])
 		}
 		name := p.label()
+		if p.spark && p.is("(") {
+			diag.Bail(diag.Invalidf(p.from(start).Span, "There is no function named %s.", shorten(dotted(append(parts, name)))).Coded("unknown-function").Hintf("Put the value inside the parentheses."))
+		}
 		if p.is("(") {
 			if schemaLength(parts) == len(parts) {
 				return p.call(start, &Call{Name: name, schema: parts})
@@ -321,6 +324,7 @@ func (p *parser) star(start int, table Name) Expr {
 	}
 	// EXCEPT is the set operation unless columns follow it.
 	exceptColumns := p.is("EXCEPT") && !p.queryAt(p.at+1) && (p.ahead(1).isName() || p.ahead(1).key == "(")
+	p.notInSpark(p.is("EXCLUDE"), "Write * EXCEPT (…).")
 	if exceptColumns || p.is("EXCLUDE") {
 		p.next()
 		star.Exclude = oneOrList(p, column)

@@ -11,7 +11,7 @@ var (
 // queryAt reports whether a query starts at a token.
 func (p *parser) queryAt(i int) bool {
 	key := p.token(i).key
-	return queryStarts[key] || foreignQueries[key] || key == "VALUES" && p.token(i+1).key == "(" || p.queryInParentheses(i)
+	return queryStarts[key] || foreignQueries[key] || p.valuesAhead(i) || p.queryInParentheses(i)
 }
 
 // queryInParentheses reports whether a token opens parentheses that hold a
@@ -38,13 +38,14 @@ func (p *parser) query() *Query {
 		}
 	}
 	q.Body = p.setOperations(false)
-	if p.is("ORDER") {
+	if p.distributeBy(q); p.is("ORDER") {
 		q.OrderBy = p.orderBy()
 	}
 	bodyEnd := p.at
 	p.limits(q)
 	p.checkClauseOrder()
-	if inner, ok := q.Body.(*Query); ok && q.With == nil && q.OrderBy == nil && p.at == bodyEnd {
+	p.refuse("pipe syntax", "|>")
+	if inner, ok := q.Body.(*Query); ok && q.With == nil && q.OrderBy == nil && q.Distribute.Keys == nil && p.at == bodyEnd {
 		return inner
 	}
 	q.Node = p.branch(start)
@@ -136,6 +137,7 @@ func (p *parser) limits(q *Query) {
 func (p *parser) acceptRows() bool { return p.accept("ROWS") || p.accept("ROW") }
 
 func (p *parser) limit(q *Query) bool {
+	p.notInSpark(p.is("FETCH"), "Write LIMIT n.")
 	switch {
 	case p.accept("LIMIT", "ALL"):
 	case p.accept("LIMIT"):
@@ -196,7 +198,7 @@ func (p *parser) body() Body {
 	case "(":
 		return parenthesized(p, p.query)
 	case "VALUES":
-		return p.values()
+		return p.valuesBody()
 	case "SELECT", "FROM":
 		return p.selectBody()
 	case "TABLE":
@@ -228,7 +230,7 @@ func failDefault(at diag.Span) {
 
 func (p *parser) values() *Values {
 	start := p.next().Span.Start
-	v := &Values{}
+	v := &Values{Bare: p.spark && !p.is("(")}
 	value := func() Expr {
 		if p.is("DEFAULT") && p.endsClause(1) {
 			p.defaults = append(p.defaults, defaultKeyword{p.next().Span, v})
@@ -238,13 +240,18 @@ func (p *parser) values() *Values {
 	}
 	for {
 		rowStart := p.start()
-		row := parenthesizedList(p, value)
+		var row []Expr
+		if v.Bare {
+			row = []Expr{p.expression()}
+		} else {
+			row = parenthesizedList(p, value)
+		}
 		if v.Rows = append(v.Rows, row); len(row) != len(v.Rows[0]) {
 			diag.Bail(diag.Invalidf(p.from(rowStart).Span, "The rows of VALUES differ in length: the first has %d and this one has %d.", len(v.Rows[0]), len(row)).
 				Hintf("Give every row the same number of values; NULL stands for a missing one."))
 		}
 		v.Node = p.from(start)
-		if !p.accept(",") || !p.is("(") {
+		if !p.accept(",") || !v.Bare && !p.is("(") {
 			p.branch(start)
 			return v
 		}
@@ -274,7 +281,7 @@ func (p *parser) selectBody() *Select {
 		s.Having = p.expression()
 	}
 	if p.accept("WINDOW") {
-		s.Windows = list(p, p.namedWindow)
+		s.Windows = list(p, func() NamedWindow { return p.namedWindow(s) })
 	}
 	if p.accept("QUALIFY") {
 		s.Qualify = p.expression()
@@ -299,13 +306,15 @@ func (p *parser) selectClause(s *Select) {
 			invalid(p.peek().Span, "DuckDB's SQL has no TOP.", "Put LIMIT "+shorten(p.text(count))+" at the end of the query.")
 		}
 	}
-	s.Items = list(p, p.selectItem)
+	if s.Items = list(p, p.selectItem); p.spark && p.tokens[p.at-1].key == "," {
+		diag.Bail(diag.Invalidf(p.tokens[p.at-1].Span, "The SELECT list ends in a comma.").Coded("trailing-comma").Hintf("Remove it."))
+	}
 }
 
 func (p *parser) selectItem() SelectItem {
 	start := p.start()
 	var item SelectItem
-	if p.peek().isName() && p.ahead(1).key == ":" {
+	if p.peek().isName() && p.ahead(1).key == ":" && !p.spark {
 		item.Alias = p.takeName()
 		p.next()
 		item.Expr = p.expression()
@@ -322,6 +331,8 @@ func (p *parser) selectItem() SelectItem {
 
 func (p *parser) itemAlias() Name {
 	switch t := p.peek(); {
+	case p.spark && p.is("AS", "("):
+		unsupported(t.Span, "several names for one item of SELECT")
 	case p.accept("AS"):
 		if p.peek().Kind == StringToken {
 			return p.takeName()

@@ -10,7 +10,7 @@ var foreignObjects = words(`EXTENSION EXTERNAL FUNCTION INDEX MACRO MATERIALIZED
 	SEQUENCE TEMPORARY TRIGGER TYPE UNIQUE`)
 
 func (p *parser) refuseForeignStatement() {
-	if t := p.peek(); foreignStatements[t.key] || foreignQueries[t.key] {
+	if t := p.peek(); foreignStatements[t.key] || foreignQueries[t.key] || p.spark && sparkStatements[t.key] {
 		unsupported(t.Span, t.key)
 	}
 }
@@ -74,6 +74,9 @@ func (p *parser) drop() Statement {
 func (p *parser) insert() *Insert {
 	start := p.next().Span.Start
 	p.refuse("INSERT OR REPLACE and INSERT OR IGNORE", "OR")
+	if p.spark {
+		p.refuse("INSERT OVERWRITE", "OVERWRITE")
+	}
 	p.expect("INTO")
 	insert := &Insert{Table: p.tableName()}
 	if p.accept("AS") {
@@ -100,6 +103,9 @@ func (p *parser) insert() *Insert {
 func (p *parser) create() Statement {
 	verb := p.next()
 	c := Create{OrReplace: p.accept("OR", "REPLACE")}
+	if p.spark {
+		p.refuse("global temporary views", "GLOBAL")
+	}
 	if !p.accept("TEMP") {
 		p.accept("TEMPORARY")
 	}

@@ -32,9 +32,13 @@ func (p *parser) over(function Name) *Window {
 	return &Window{Node: name.Node, Base: name, Bare: true}
 }
 
-func (p *parser) namedWindow() NamedWindow {
+func (p *parser) namedWindow(in *Select) NamedWindow {
 	name := p.name("a name for the window")
-	p.expect("AS")
+	if p.expect("AS"); p.spark && p.peek().isName() {
+		base := p.takeName()
+		in.AsDuckDB = append(in.AsDuckDB, Edit{base.Span, "(" + DuckDB.Identifier(base.Text) + ")"})
+		return NamedWindow{Name: name, Window: &Window{Node: base.Node, Base: base}}
+	}
 	return NamedWindow{Name: name, Window: p.window()}
 }
 

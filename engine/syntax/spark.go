@@ -49,7 +49,7 @@ func nextSparkToken(text string, d Dialect) (TokenKind, int) {
 	case isDigit(c) || c == '.' && isDigit(next):
 		n := numberLength(text)
 		suffix := wordLength(text[n:], false)
-		if numberSuffixes[upper(text[n:n+suffix])] || suffix == 0 {
+		if (numberSuffixes[upper(text[n:n+suffix])] || suffix == 0) && !strings.Contains(text[:n], "_") {
 			return NumberToken, n + suffix
 		}
 		if digitsEnd(text, 0) == n {
@@ -76,6 +76,17 @@ var (
 	sparkFollowers = map[string]wordSet{
 		"GROUP": words("BY ( )"), "ORDER": words("BY"), "LEFT": words("JOIN OUTER SEMI ANTI"), "RIGHT": words("JOIN OUTER"), "FULL": words("JOIN OUTER"),
 	}
+
+	// In Spark nearly any word is a name if it stands between two of these.
+	beforeNames = words("SELECT BY WHERE AND OR ON DISTINCT , ( . = < > <= >= <> != + - /")
+	afterNames  = words("FROM AS ASC DESC IS , ) = < > <= >= <> != /")
+	neverNames  = words("NULL TRUE FALSE ALL BOTH LEADING TRAILING SELECT DISTINCT FROM AND OR WHEN THEN ELSE BY")
+
+	// byWords are what Spark's clauses come to when all the rows are in one partition.
+	byWords = map[string]string{"SORT": "ORDER", "CLUSTER": "ORDER", "DISTRIBUTE": "DISTRIBUTE"}
+
+	// sparkSkippers take IGNORE NULLS inside their parentheses too.
+	sparkSkippers = words("FIRST LAST ANY_VALUE")
 
 	// sparkOperators differ from binaryOperators.
 	sparkOperators = map[string]binaryOperator{
@@ -105,6 +116,14 @@ func respell(source string, tokens []token) []token {
 			continue
 		case t.key == "MINUS" && (next.key == "SELECT" || next.key == "(" || next.key == "ALL"):
 			t.key = "EXCEPT"
+		case next.key == "BY" && byWords[t.key] != "":
+			if t.key = byWords[t.key]; previous.key == "(" && upper(t.Span.Text(source)) != "SORT" {
+				t.key = "PARTITION"
+			} else if t.key == "DISTRIBUTE" {
+				t.Kind = SymbolToken // so that it is not taken for an alias
+			}
+		case t.Kind == WordToken && beforeNames[previous.key] && (afterNames[next.key] || next.Kind == endToken) && !neverNames[t.key]:
+			t.key = ""
 		case t.key == "!":
 			t.key = "NOT"
 		case sparkFunctions[t.key] && next.key == "(":
@@ -136,7 +155,7 @@ func AsDuckDB(source string, span diag.Span) (edits []Edit) {
 			edits = append(edits, Edit{t.Span, DuckDB.Identifier(unquoteName(text))})
 		case t.Kind == WordToken && t.key == "":
 			edits = append(edits, Edit{t.Span, DuckDB.Identifier(text)})
-		case t.key == "EXCEPT" && upper(text) == "MINUS":
+		case t.Kind == WordToken && t.key != upper(text):
 			edits = append(edits, Edit{t.Span, t.key})
 		}
 		at = t.Span.End
@@ -206,6 +225,8 @@ func (p *parser) sparkOperand() Expr {
 		p.next()
 		text := p.sparkString()
 		return &Literal{Node: p.from(start), Kind: kind, Text: text}
+	case word == "TIME" && p.ahead(1).Kind == StringToken, word == "IDENTIFIER" && p.ahead(1).key == "(":
+		unsupported(p.peek().Span, word+" in Spark SQL")
 	case unitFunctions[word] && p.ahead(1).key == "(" && p.unitAhead(2) && p.ahead(3).key == "," && p.commasAhead() == 2:
 		name := p.takeName()
 		call := &Call{Name: name}

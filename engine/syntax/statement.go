@@ -28,6 +28,14 @@ type Query struct {
 	Body          Body
 	OrderBy       []OrderItem
 	Limit, Offset Expr // FETCH FIRST n ROWS ONLY is a Limit
+
+	Distribute Distribution
+}
+
+// Distribution is Spark's DISTRIBUTE BY. The zero value stands for none.
+type Distribution struct {
+	Node
+	Keys []Expr
 }
 
 // CTE is one query of a WITH clause.
@@ -54,6 +62,8 @@ type Select struct {
 	Having     Expr
 	Windows    []NamedWindow
 	Qualify    Expr
+
+	AsDuckDB []Edit // what gives Spark's own clauses the form that DuckDB has for them
 }
 
 // SelectItem is an expression with its alias, if it has one.
@@ -73,6 +83,7 @@ type NamedWindow struct {
 type Values struct {
 	Node
 	Rows [][]Expr
+	Bare bool // each row is one value, with no parentheses
 }
 
 // SetOp is UNION, INTERSECT or EXCEPT, which Op spells.
@@ -109,6 +120,7 @@ type TableCall struct {
 	Name       Name
 	Args       []Expr
 	Ordinality bool
+	View       bool // it is a LATERAL VIEW, and its span begins with those words
 	Alias      Alias
 }
 

@@ -38,6 +38,9 @@ func (s scope) ending(tail *syntax.Query, query *plan.Query, sel *syntax.Select)
 	}
 	plain := scope{binder: s.binder, setting: s.setting, clause: constants}
 	end.limit.Count, end.limit.Offset = plain.optional(tail.Limit, table.BigInt), plain.optional(tail.Offset, table.BigInt)
+	if s.isSpark() {
+		s.checkSparkEnding(end, tail, query)
+	}
 	s.pinEnding(end, tail, query, sel != nil && sel.DistinctOn != nil)
 	return end
 }
@@ -49,7 +52,10 @@ func (s scope) outputOrExpr(e syntax.Expr, query *plan.Query) *plan.Expr {
 	}
 	switch e := e.(type) {
 	case *syntax.Literal:
-		failConstantOrder(e.Span)
+		if !s.isSpark() {
+			failConstantOrder(e.Span)
+		}
+		defer s.translate(e.Span, "(SELECT 0)") // DuckDB refuses a constant
 	case *syntax.Positional:
 		return s.outputOrExpr(&syntax.Literal{Node: e.Node, Kind: syntax.NumberLiteral, Text: itoa(e.Index)}, query)
 	case *syntax.Column:

@@ -198,7 +198,7 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 		}
 	}
 	if len(query.Outputs) != 1 {
-		diag.Bail(diag.Invalidf(e.Query.Span, "This subquery stands for one value, but it has %d columns.", len(query.Outputs)).
+		diag.Bail(diag.Invalidf(e.Query.Span, "This subquery stands for one value, but it has %d columns.", len(query.Outputs)).Coded("subquery-columns").
 			Hintf("Select one column, or compare several at once: (a, b) IN (SELECT a, b …)."))
 	}
 	value := s.typed(query.Outputs[0])

@@ -7,7 +7,6 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
-	"github.com/windownotebook/window-notebook/engine/internal/sparkfn"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -49,7 +48,16 @@ func named(query *plan.Query, name string, alias syntax.Alias, at diag.Span) (pl
 		fail(extra[0].Span, "%s has %s, but %d names are given.", name, plural(len(query.Outputs), "column"), len(alias.Columns))
 	}
 	node, columns := project(&plan.Query{Node: query.Node, Names: renamed(query.Names, alias.Columns), Outputs: query.Outputs}, at)
-	return node, mapped(columns, func(column *plan.Expr) field { return field{table: name, name: column.Name, expr: column} })
+	listed := mapped(columns, func(column *plan.Expr) field { return field{table: name, name: column.Name, expr: column} })
+	for i, written := range query.Names {
+		if i >= len(alias.Columns) && written != listed[i].name {
+			first := indexOfName(query.Names, written)
+			if listed[i].repeats = written; query.Outputs[first] != query.Outputs[i] {
+				listed[i].hiddenBy = columns[first]
+			}
+		}
+	}
+	return node, listed
 }
 
 func (f *fromClause) tableRef(ref *syntax.TableRef) (plan.Node, fields) {
@@ -131,11 +139,12 @@ func (b *binder) view(view Relation, ref *syntax.TableRef) *plan.Query {
 
 // tableCall binds range, generate_series and unnest, each as the items of a list.
 func (f *fromClause) tableCall(call *syntax.TableCall) (plan.Node, fields) {
+	if f.isSpark() {
+		return f.sparkTable(call)
+	}
 	name, args := Fold(call.Name.Text), f.in(constants).exprs
 	var list *plan.Expr
 	switch {
-	case f.isSpark():
-		list, name = f.sparkTable(call)
 	case name == "unnest" && len(call.Args) == 1:
 		list = f.asList(args(call.Args)[0])
 	case name == "range" || name == "generate_series":
@@ -149,11 +158,8 @@ func (f *fromClause) tableCall(call *syntax.TableCall) (plan.Node, fields) {
 		node.Ordinal = newColumn("ordinality", table.BigInt.Type(), call.Span)
 		query.Names, query.Outputs = []string{name, "ordinality"}, []*plan.Expr{node.Columns[0], node.Ordinal}
 	}
-	if f.isSpark() {
-		node.Columns[0].Spark = new(sparkfn.TypeOf(list).Item())
-	}
 	alias := call.Alias
-	namesColumn := !f.isSpark() && alias.Name.Text != "" && alias.Columns == nil && !call.Ordinality && !SameName(alias.Name.Text, name)
+	namesColumn := alias.Name.Text != "" && alias.Columns == nil && !call.Ordinality && !SameName(alias.Name.Text, name)
 	if namesColumn {
 		alias.Columns = []syntax.Name{alias.Name}
 	}

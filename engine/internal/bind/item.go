@@ -126,6 +126,11 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 		fail(star.Table.Span, "There is no table named %s in FROM.", star.Table.Text)
 	}
 	items := mapped(listed, func(f field) *item { return &item{name: f.name, text: f.sql(s.Dialect), span: star.Span, expr: f.expr} })
+	for i, f := range listed {
+		if s.isSpark() {
+			items[i].name = cmp.Or(f.repeats, f.name)
+		}
+	}
 	change := func(column *syntax.Column, to func(it *item) *item) {
 		name, found := column.Parts[len(column.Parts)-1], false
 		for i, f := range listed {
@@ -157,7 +162,11 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 func (s scope) structFields(name syntax.Name) (listed fields) {
 	if column := s.fields.find("", name.Text, name.Span); column != nil && column.Type.Kind == table.Struct && !column.Type.IsTuple() {
 		for _, part := range column.Type.Fields {
-			value := s.column(&syntax.Column{Node: name.Node, Parts: []syntax.Name{name, {Node: name.Node, Text: part.Name}}})
+			ref := &syntax.Column{Node: name.Node, Parts: []syntax.Name{name, {Node: name.Node, Text: part.Name}}}
+			value := s.column(ref)
+			if s.isSpark() {
+				value = s.annotated(s.value(ref))
+			}
 			listed = append(listed, field{table: name.Text, name: part.Name, expr: value})
 		}
 	}

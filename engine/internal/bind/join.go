@@ -47,7 +47,7 @@ func (f *fromClause) join(join *syntax.Join) (plan.Node, fields) {
 		node.Conditions = f.conjuncts(on.expr(join.On))
 	}
 	if join.Kind == syntax.RightJoin || join.Kind == syntax.FullJoin {
-		mayBeNull(left.exprs())
+		mayBeNull(left.keep(func(f field) bool { return f.using == nil || !slices.Contains(node.RightColumns, f.expr) }).exprs())
 	}
 	if join.Kind == syntax.LeftJoin || join.Kind == syntax.FullJoin {
 		mayBeNull(right.exprs())

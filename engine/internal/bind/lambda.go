@@ -30,6 +30,12 @@ func (l *lambdaScope) find(name string) (sparkfn.Value, bool) {
 	return sparkfn.Value{}, false
 }
 
+// binds reports whether a value of one of these lambdas reads a variable of this name.
+func (l *lambdaScope) binds(name string) bool {
+	isNamed := func(variable *plan.Expr) bool { return SameName(variable.Name, name) }
+	return l != nil && (slices.ContainsFunc(l.values, func(v sparkfn.Value) bool { return slices.ContainsFunc(v.Expr.Free, isNamed) }) || l.around.binds(name))
+}
+
 func paramNames(lambda *syntax.Lambda) []string {
 	return mapped(lambda.Params, func(name syntax.Name) string { return name.Text })
 }

@@ -32,7 +32,9 @@ func (in setting) with(q *syntax.Query) setting {
 	return in
 }
 
-func hasEnding(q *syntax.Query) bool { return q.OrderBy != nil || q.Limit != nil || q.Offset != nil }
+func hasEnding(q *syntax.Query) bool {
+	return q.OrderBy != nil || q.Limit != nil || q.Offset != nil || q.Distribute.Keys != nil
+}
 
 // bare takes off parentheses that only group.
 func bare(body syntax.Body) syntax.Body {
@@ -172,6 +174,9 @@ func (b *binder) bindCTE(c *cte) *plan.Query {
 	// One projection for all uses, so that the query runs once.
 	node, columns := project(bound, q.Span)
 	c.query = &plan.Query{Node: node, Names: renamed(bound.Names, c.syntax.Columns), Outputs: columns}
+	if b.isSpark() && c.syntax.Columns == nil {
+		c.query.Names = bound.Names // repeated ones too
+	}
 	if len(b.views) == 0 {
 		b.CTEs = append(b.CTEs, CTE{c.syntax, c.query})
 	}

@@ -16,6 +16,10 @@ type field struct {
 	merged      bool         // by USING: it is reached only with its table's name
 	using       *usingColumn // if it is the one column that USING makes of several
 	spare       bool         // a second name for a column, which no * lists
+
+	// These are of a column whose name was numbered, since an earlier one has it. Spark would leave it as it was.
+	repeats  string
+	hiddenBy *plan.Expr // that earlier column, unless the two are the same value
 }
 
 type fields []field

@@ -22,6 +22,7 @@ func (b *binder) setOp(op *syntax.SetOp, in setting) *plan.Query {
 	branches := branchesOf(op)
 	inputs := mapped(branches, func(branch syntax.Body) *plan.Query { return b.body(branch, in) })
 	if op.ByName {
+		b.onlyDuckDB(op.Span, "BY", "Spark SQL has no UNION BY NAME. Select the same columns in the same order.")
 		var names []string
 		for _, input := range inputs {
 			for _, name := range input.Names {
@@ -36,7 +37,7 @@ func (b *binder) setOp(op *syntax.SetOp, in setting) *plan.Query {
 		checkWidths(op.Op, inputs[0], input, branches[i].Pos())
 	}
 	if b.isSpark() {
-		inputs = b.sparkBranches(branches, inputs)
+		inputs = b.sparkBranches(op.Op, branches, inputs)
 	}
 	return b.combined(op, inputs)
 }
@@ -128,6 +129,7 @@ func (b *binder) recursive(c *cte, op *syntax.SetOp) *plan.Query {
 	in := c.setting.with(q)
 	seed := b.body(op.Left, in)
 	previous := &plan.Previous{Columns: columnsFor(seed, q.Span)}
+	mayBeNull(previous.Columns)
 	self := &cte{syntax: c.syntax, setting: in, query: &plan.Query{Node: previous, Names: renamed(seed.Names, c.syntax.Columns), Outputs: previous.Columns}}
 	step := b.body(op.Right, setting{ctes: self, outer: in.outer})
 	checkWidths(op.Op, seed, step, op.Right.Pos())
@@ -135,5 +137,6 @@ func (b *binder) recursive(c *cte, op *syntax.SetOp) *plan.Query {
 		return b.combined(op, []*plan.Query{seed, step})
 	}
 	node := &plan.Recursive{Seed: seed, Step: step, Previous: previous, All: op.All, Columns: columnsFor(seed, q.Span)}
+	mayBeNull(node.Columns)
 	return &plan.Query{Node: node, Names: seed.Names, Outputs: node.Columns}
 }

@@ -114,6 +114,7 @@ func (s scope) columnValue(ref *syntax.Column) sparkfn.Value {
 			"The feature is not supported: Referencing a lateral column alias `%s` in window expression.", name).
 			Hintf("In Spark a window cannot read an alias of its own SELECT. Repeat the expression, or compute it in a subquery.")))
 	}
+	s.checkUnique(e, ref)
 	sql := mapped(ref.Parts[:n], func(part syntax.Name) string { return syntax.DuckDB.Identifier(part.Text) })
 	v := sparkfn.Plain(e, name, strings.Join(sql, "."), true)
 	for _, part := range ref.Parts[n:] {
@@ -156,15 +157,24 @@ func (s scope) caseValue(e *syntax.Case) sparkfn.Value {
 }
 
 func (s scope) subqueryValue(e *syntax.Subquery) sparkfn.Value {
-	bare, name := *e, map[syntax.SubqueryKind]string{syntax.Scalar: "scalarsubquery()", syntax.Exists: "exists()"}[e.Kind]
+	bare, left := *e, sparkfn.Value{}
 	if e.Left != nil {
-		left := s.value(e.Left)
-		bare.Left, name = s.stand(e.Left.Pos(), left), "("+left.Name+" IN (listquery()))"
+		left = s.value(e.Left)
+		if row, ok := e.Left.(*syntax.Call); ok && row.Name.Text == "row" { // it is compared column by column
+			parts := mapped(mapped(row.Args, s.value), s.sparkCall(row.Span, "").Firm)
+			left.Expr = s.operate("row", row.Span, mapped(parts, func(part sparkfn.Value) *plan.Expr { return part.Expr })...)
+			left.SQL = "(" + strings.Join(mapped(parts, func(part sparkfn.Value) string { return part.SQL }), ", ") + ")"
+		}
+		bare.Left = s.stand(e.Left.Pos(), left)
 	}
 	bound := s.subquery(&bare)
-	v := sparkfn.Plain(bound, name, s.translated(e.Span), e.Left == nil)
-	if v.Type.Nullable = e.Kind != syntax.Exists; e.Kind == syntax.Scalar {
-		v.Type = sparkfn.TypeOf(bound.Subquery.Query.Outputs[0]).OrNull(true)
+	outer := "(" + strings.Join(mapped(bound.Subquery.Params, func(param *plan.Expr) string { return param.Name }), ", ") + ")"
+	v, output := sparkfn.Plain(bound, "exists"+outer, s.translated(e.Span), e.Left == nil), sparkfn.TypeOf(bound.Subquery.Query.Outputs[0])
+	switch v.Type.Nullable = false; {
+	case e.Kind == syntax.Scalar:
+		v.Name, v.Type = "scalarsubquery"+outer, output.OrNull(true)
+	case e.Left != nil:
+		v.Name, v.Type.Nullable = "("+left.Name+" IN (listquery"+outer+"))", left.Type.Nullable || output.Nullable
 	}
 	return v
 }
@@ -222,7 +232,13 @@ func (r *ruleBinder) Series(name string, result table.Type, kernel fn.Kernel) *p
 }
 
 // Variable implements sparkfn.Binder.
-func (r *ruleBinder) Variable(name string, typ table.Type) *plan.Expr { return r.variable(name, typ) }
+func (r *ruleBinder) Variable(name string, typ table.Type) *plan.Expr {
+	// Inside braces DuckDB takes a column for a parameter of the same name, so no parameter gets a column's.
+	for slices.ContainsFunc(r.fields, func(f field) bool { return SameName(f.name, name) }) || r.lambda.binds(name) {
+		name += "_"
+	}
+	return r.variable(name, typ)
+}
 
 // Rule implements sparkfn.Binder.
 func (r *ruleBinder) Rule(name string) *sparkfn.Rule {

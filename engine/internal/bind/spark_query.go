@@ -12,7 +12,6 @@ import (
 	"github.com/windownotebook/window-notebook/engine/internal/sparkfn"
 	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // This file has where Spark's queries differ from DuckDB's, and the translation of one to the other.
@@ -60,6 +59,9 @@ func (b *binder) onlyDuckDB(at diag.Span, near, hint string) {
 }
 
 func (b *binder) checkSparkSelect(sel *syntax.Select) {
+	for _, edit := range sel.AsDuckDB {
+		b.translate(edit.Span, edit.Text)
+	}
 	if sel.Qualify != nil {
 		b.onlyDuckDB(sel.Qualify.Pos(), "QUALIFY", "Spark SQL has no QUALIFY. Compute the window in a subquery, and filter on its column with WHERE.")
 	}
@@ -126,6 +128,9 @@ func (b *binder) sparkColumn(list *syntax.Values, column int, values []*plan.Exp
 	for i, row := range list.Rows {
 		if sql := ""; row[column] != nil {
 			values[i], sql = b.sparkCast(values[i], b.wholes[row[column]].SQL, common, row[column].Pos())
+			if list.Bare {
+				sql = "(" + sql + ")"
+			}
 			b.translate(row[column].Pos(), sql)
 		}
 	}
@@ -133,10 +138,13 @@ func (b *binder) sparkColumn(list *syntax.Values, column int, values []*plan.Exp
 }
 
 // sparkBranches gives the branches of a set operation their common types.
-func (b *binder) sparkBranches(branches []syntax.Body, inputs []*plan.Query) []*plan.Query {
+func (b *binder) sparkBranches(op string, branches []syntax.Body, inputs []*plan.Query) []*plan.Query {
 	types := make([]spark.Type, len(inputs[0].Outputs))
 	for i := range types {
 		types[i] = b.sparkCommon(mapped(inputs, func(input *plan.Query) *plan.Expr { return input.Outputs[i] }), branches[len(branches)-1].Pos(), "INCOMPATIBLE_COLUMN_TYPE")
+		if op != "UNION" { // every row is one of the first branch's
+			types[i].Nullable = sparkfn.TypeOf(inputs[0].Outputs[i]).Nullable && (op == "EXCEPT" || sparkfn.TypeOf(inputs[1].Outputs[i]).Nullable)
+		}
 	}
 	cast := make([]*plan.Query, len(inputs))
 	for n, input := range inputs {
@@ -154,7 +162,7 @@ func (b *binder) sparkBranches(branches []syntax.Body, inputs []*plan.Query) []*
 	return cast
 }
 
-// sparkAlias writes out the names that Spark gives the columns of VALUES or range, which DuckDB names otherwise.
+// sparkAlias writes out the names that Spark gives the columns of VALUES, which DuckDB names otherwise.
 func (b *binder) sparkAlias(alias syntax.Alias, names []string, at diag.Span) {
 	if !b.isSpark() || alias.Columns != nil {
 		return
@@ -166,25 +174,7 @@ func (b *binder) sparkAlias(alias syntax.Alias, names []string, at diag.Span) {
 	b.translate(diag.Span{Start: at.End, End: at.End}, columns)
 }
 
-// sparkTable binds range or explode in FROM as a list, and gives the name of its column.
-func (f *fromClause) sparkTable(call *syntax.TableCall) (list *plan.Expr, name string) {
-	const mostBounds = 3 // a fourth argument of range is a number of partitions
-	args := f.in(constants).exprs(call.Args)
-	switch {
-	case SameName(call.Name.Text, "range") && len(args) > 0 && len(args) <= mostBounds:
-		list, name = f.operate("range", call.Span, args...), "id"
-		list = f.annotated(sparkfn.Value{Expr: list, Type: spark.Array(spark.Of(table.BigInt))})
-	case SameName(call.Name.Text, "explode") && len(args) == 1:
-		list, name = f.asList(args[0]), "col"
-		f.translate(call.Name.Span, "unnest")
-	default:
-		unsupported(call.Span, "this use of the table function %s", call.Name.Text)
-	}
-	f.sparkAlias(call.Alias, []string{name}, call.Span)
-	return list, name
-}
-
-// mayBeNull marks columns to which an outer join or a ROLLUP adds NULLs.
+// mayBeNull marks columns to which an outer join, a ROLLUP or a recursion can add NULLs.
 func mayBeNull(columns []*plan.Expr) {
 	for _, e := range columns {
 		if e.Spark != nil {

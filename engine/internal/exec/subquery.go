@@ -82,7 +82,7 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 }
 
 func tooManyRows(subquery *plan.Expr, rows int) error {
-	return diag.Invalidf(subquery.Span, "This subquery stands for one value, but it gives %d rows.", rows).
+	return diag.Invalidf(subquery.Span, "This subquery stands for one value, but it gives %d rows.", rows).Coded("subquery-rows").
 		Hintf("Aggregate them, add LIMIT 1, or compare with IN.")
 }
 

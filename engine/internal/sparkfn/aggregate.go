@@ -110,7 +110,11 @@ func total(c *Call) Value {
 	case v.Type.IsFloat():
 		return c.summing("sum", v)
 	}
-	return c.aggregate(long.OrNull(true), "sum", c.Args[0])
+	exact := c.framed(long.OrNull(true), Framed{Name: "sum", Args: c.Args})
+	if c.Args[0].Type.Kind != table.BigInt {
+		return c.Firm(exact)
+	}
+	return c.unless(c.Firm(exact), overflow(long), "#1 NOT BETWEEN -9223372036854775808 AND 9223372036854775807", exact)
 }
 
 func average(c *Call) Value {

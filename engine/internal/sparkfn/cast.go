@@ -26,7 +26,9 @@ func castRules() (all []Rule) {
 // Cast binds CAST or TRY_CAST as it was written. A cast of a column keeps the column's name.
 func (c *Call) Cast(v Value, to spark.Type, try bool) Value {
 	cast := c.Firm(c.Convert(v, to, try)).named("%sCAST(%s AS %s)", map[bool]string{true: "TRY_"}[try], v.Name, to.SQL())
-	cast.Label, cast.literal = v.Label, false
+	if cast.Label, cast.literal = v.Label, false; !to.IsAtomic() && !try {
+		cast.Name = v.Name
+	}
 	return cast
 }
 
@@ -132,11 +134,13 @@ func (c *Call) intervalOf(length Value, t spark.Type) Value {
 
 func (c *Call) toText(v Value) Value {
 	t, duck := v.Type, "!Spark's way of writing "+v.Type.Name()+" values as text"
-	switch {
+	switch known := c.constant(v); {
+	case known != nil && t.IsFloat():
+		return c.quoted(spark.Text(known, 0, t))
 	case t.IsIntegral() || t.IsDatetime() || t.Kind == table.Boolean || t.Kind == table.Decimal && t.Width > t.Scale:
 		return c.sql(text, "CAST(#1 AS VARCHAR)", c.Firm(v))
 	case t.IsFloat():
-		// DuckDB writes a float as Java does only in this range.
+		// DuckDB writes a float as Java does only in this range. Its failure outside makes the verdict single.
 		duck = "CASE WHEN #1 = 0 OR abs(#1) >= 0.001 AND abs(#1) < 1e7 OR #1 IS NULL THEN CAST(#1 AS VARCHAR) ELSE error('DuckDB writes this number otherwise than Spark') END"
 	}
 	return c.kernel(text, "text "+t.String(), eachRow(text, func(args []*table.Column, row int) (string, bool, error) {

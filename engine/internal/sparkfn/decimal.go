@@ -68,7 +68,7 @@ func (c *Call) decimalOperation(op string, left, right Value) Value {
 	return c.kernel(result, "decimal "+op, exactOperation(op, result), duck, left, right)
 }
 
-func overflow(t spark.Type) error {
+func overflow(t spark.Type) *diag.Error {
 	if t.Kind == table.Decimal {
 		return spark.Arithmetic.Errorf("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "A value cannot be represented as Decimal(%d, %d).", t.Width, t.Scale)
 	}

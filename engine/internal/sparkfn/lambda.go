@@ -36,7 +36,8 @@ func lambdaRules() []Rule {
 
 // variable is a parameter of a template's lambda. Its SQL is its name.
 func (c *Call) variable(name string, t spark.Type) Value {
-	return Value{Type: t, Expr: c.Variable(name, t.Storage()), Name: variableName, SQL: syntax.DuckDB.Identifier(name)}
+	e := c.Variable(name, t.Storage())
+	return Value{Type: t, Expr: e, Name: variableName, SQL: syntax.DuckDB.Identifier(e.Name)}
 }
 
 // parameters gives those of argument i, which must be a lambda with a number of them in a range.
@@ -121,9 +122,9 @@ func sameShape(a, b spark.Type) bool {
 	return a.Kind == b.Kind && slices.EqualFunc(a.Fields, b.Fields, func(f, g spark.Field) bool { return sameShape(f.Type, g.Type) })
 }
 
-// renamed gives a value the names of another type of the same shape.
+// renamed gives a value the names of the fields of another type, as far as the two have one shape.
 func (c *Call) renamed(v Value, to spark.Type) Value {
-	if v.Type.Like(to) {
+	if v.Type.Like(to) || v.Type.IsAtomic() || v.Type.Kind != to.Kind || len(v.Type.Fields) != len(to.Fields) {
 		return v
 	}
 	return c.eachPart(v, to, c.renamed)

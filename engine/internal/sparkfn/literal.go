@@ -2,6 +2,7 @@ package sparkfn
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -77,12 +78,17 @@ func (c *Call) number(written string) Value {
 	}
 	v := c.loose(t, digits)
 	v.literal = true
-	if known := c.constant(v); known == nil {
+	if known := c.constant(v); known == nil || isTooLarge(digits, t) {
 		c.Fail(spark.Parse.Errorf("INVALID_NUMERIC_LITERAL_RANGE", "Numeric literal %s is outside the valid range for %s.", digits, t))
 	} else if v.Name = spark.Text(known, 0, t); kind != table.Decimal {
 		v = c.Firm(v)
 	}
 	return v
+}
+
+func isTooLarge(digits string, t spark.Type) bool {
+	value, _ := strconv.ParseFloat(digits, 64) // out of range, it is infinite
+	return t.IsFloat() && math.Abs(value) > map[table.Kind]float64{table.Float: math.MaxFloat32, table.Double: math.MaxFloat64}[t.Kind]
 }
 
 func (c *Call) moment(written string, t spark.Type) Value {

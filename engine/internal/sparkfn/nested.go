@@ -21,13 +21,20 @@ func nestedRules() []Rule {
 			for i, arg := range c.Args {
 				fields[i] = cmp.Or(arg.Label, fmt.Sprint("col", i+1))
 			}
-			return c.structOf(fields, c.Args)
+			v := c.structOf(fields, c.Args)
+			if c.Name == "row" { // it was written (a, b)
+				for i, arg := range c.Args {
+					fields[i] += ", " + arg.Name
+				}
+				v.Name = "named_struct(" + strings.Join(fields, ", ") + ")"
+			}
+			return v
 		}},
 		{Names: "named_struct", Params: "any, any, any*", Build: namedStruct},
 		{Names: "struct_extract", Params: "any, string", Build: func(c *Call) Value { return c.Field(c.Args[0], c.Args[1].Name) }},
 		{Names: "explode", Params: "array", Build: func(c *Call) Value { return c.explode(c.Args[0]) }},
 		{Names: "explode_outer", Params: "array", Build: func(c *Call) Value {
-			return c.explode(c.sql(spark.Array(c.Args[0].Type.Item().OrNull(true)), "CASE WHEN len(#1) > 0 THEN #1 ELSE [NULL] END", c.Args[0]))
+			return c.explode(c.orOneNull(c.Args[0]))
 		}},
 		// array_to_vector is pyspark.ml's, and vector_to_array its way back.
 		{Names: "array_to_vector", Params: "array", Build: func(c *Call) Value {
@@ -109,6 +116,38 @@ func (c *Call) subscript(v, index Value) Value {
 		item = c.unless(item, failure, "#1 IS NOT NULL AND (#2 < 0 OR #2 >= len(#1))", v, index)
 	}
 	return item.named("%s", name)
+}
+
+// Generate binds a function in FROM. It gives an array for each column, with the column's name as its Label.
+func (c *Call) Generate() []Value {
+	labelled := func(label string, v Value) Value {
+		v = c.Firm(v)
+		v.Label = label
+		return v
+	}
+	const mostBounds = 3 // a fourth argument of range is a number of partitions
+	name, isOuter := strings.CutSuffix(c.Name, "_outer")
+	if c.Name == "range" {
+		return []Value{labelled("id", c.by(Rule{Params: "long, long?, long?, int?", Build: func(c *Call) Value {
+			return c.sql(spark.Array(long), "range("+holes(1, min(len(c.Args), mostBounds))+")", c.Args...)
+		}}))}
+	}
+	if name != "explode" && name != "posexplode" {
+		c.unsupported("the table function %s", c.Name)
+	}
+	items := c.by(Rule{Params: "array", Build: func(c *Call) Value { return c.Args[0] }})
+	columns := []Value{labelled("col", items)}
+	if name == "posexplode" {
+		columns = slices.Insert(columns, 0, labelled("pos", c.sql(spark.Array(integer), "range(len(#1))", items)))
+	}
+	for i := 0; isOuter && i < len(columns); i++ {
+		columns[i] = labelled(columns[i].Label, c.orOneNull(columns[i]))
+	}
+	return columns
+}
+
+func (c *Call) orOneNull(list Value) Value {
+	return c.sql(spark.Array(list.Type.Item().OrNull(true)), "CASE WHEN len(#1) > 0 THEN #1 ELSE [NULL] END", list)
 }
 
 func (c *Call) explode(list Value) Value {

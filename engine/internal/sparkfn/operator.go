@@ -167,6 +167,8 @@ func (c *Call) timeArithmetic(op string, a, b Value, name string) (v Value, ok b
 			v = c.arithmetic(op, c.lengthOf(a), c.lengthOf(b))
 		}
 		v.Name = name
+	case adds && isSpan(a) && isSpan(b):
+		c.Mismatch("UNEXPECTED_INPUT_TYPE", name, "months and days do not make one interval.", "Add the two intervals to the date one after the other.")
 	case isSpan(a) && (op == "*" || op == "/") && (b.Type.IsNumeric() || b.Type.Kind == table.Null):
 		v = c.intervalOf(c.sql(double, "round(#1)", c.arithmetic(op, c.As(c.lengthOf(a), double), b)), allFields(a.Type)).named("%s", name)
 	default:
@@ -211,7 +213,16 @@ func (c *Call) comparable(name string, values ...Value) []Value {
 			}
 		}
 	}
+	if _, ok := c.Common(values); !ok && values[0].Type.Kind == table.Struct {
+		values = slices.Clone(values)
+		for i, v := range values {
+			values[i] = c.renamed(v, values[0].Type) // fields are compared by their places
+		}
+	}
 	if _, ok := c.Common(values); !ok && len(values) == 2 {
+		if a, b := values[0].Type, values[1].Type; c.Legacy && (a.Kind == table.Boolean && b.IsNumeric() || a.IsNumeric() && b.Kind == table.Boolean) {
+			c.unsupported("comparing a boolean with a number")
+		}
 		c.refuseOperands(name, values[0], values[1], "ANY")
 	}
 	values, _ = c.unify(name, values...)
@@ -240,9 +251,11 @@ func (c *Call) membership(op string) Value {
 	name, template := "between("+names(c.Args)+")", "#1 BETWEEN #2 AND #3"
 	if op == "IN" {
 		name, template = "("+c.Args[0].Name+" IN ("+names(c.Args[1:])+"))", "#1 IN ("+holes(2, len(c.Args))+")"
-		if _, ok := c.Common(c.Args); !ok {
+		if _, ok := c.Common(c.Args); !ok && c.Args[0].Type.Kind != table.Struct {
 			c.unify(name, c.Args...)
 		}
+	} else if HasNullParts(c.Args[0].Type) {
+		c.unsupported("BETWEEN on structs or arrays that may hold NULLs")
 	}
 	all := c.comparable(name, c.Args...)
 	return c.sql(boolean.OrNull(anyNullable(all...)), template, all...).named("%s", name)

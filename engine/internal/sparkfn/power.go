@@ -132,13 +132,17 @@ func exp2Parts(high, low float64) float64 {
 	return math.Ldexp(1-(z*c/(c-2)-(w+z*w)-z), int(n))
 }
 
-// cbrt takes one step of Newton's from Go's root, with twice the digits.
 func cbrt(x float64) float64 {
-	root := twofold{high: math.Cbrt(x)}
-	if step := root.times(root).times(root).plus(twofold{high: -x}).high / (3 * root.high * root.high); !math.IsNaN(step) {
-		return root.high - step
+	size := math.Abs(x)
+	if !(size >= 0x1p-1022 && size <= math.MaxFloat64) {
+		return math.Cbrt(x)
 	}
-	return root.high
+	t := math.Float64frombits((math.Float64bits(size)>>32/3 + 715094163) << 32) // a third of the exponent
+	s := 19.0/35 + t*t/size*t
+	t *= 5.0/14 + 45.0/28/(s+99.0/70-864.0/1225/s)
+	t = math.Float64frombits(math.Float64bits(head(t)) + 1<<32) // short, and a little too large
+	r := size / (t * t)
+	return math.Copysign(t+t*((r-t)/(t+t+r)), x)
 }
 
 // pastExp is where e to the power of -x no longer counts beside that of x.

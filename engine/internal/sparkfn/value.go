@@ -47,7 +47,7 @@ type Binder interface {
 	Kernel(name string, result table.Type, kernel fn.Kernel, pure bool, args []*plan.Expr) *plan.Expr
 	// Series applies a kernel of no arguments to all the rows at once, in their order.
 	Series(name string, result table.Type, kernel fn.Kernel) *plan.Expr
-	// Variable is what a parameter of a template's lambda will be bound as.
+	// Variable is what a parameter of a template's lambda will be bound as. Its Name, which the template must use, hides nothing.
 	Variable(name string, typ table.Type) *plan.Expr
 	// Framed adds the aggregate or window call being bound, as one of DuckDB's, and gives its Expr, SQL and Lacks.
 	Framed(call Framed) Value

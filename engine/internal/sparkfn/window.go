@@ -206,7 +206,7 @@ func (c *Call) settleFrame(w *Window) {
 	if frame.Unit == syntax.Range && w.Order == nil && (frame.Bounds[0].Kind != syntax.UnboundedPreceding || frame.Bounds[1].Kind != syntax.UnboundedFollowing) {
 		c.Mismatch("RANGE_FRAME_WITHOUT_ORDER", whole, "A range window frame cannot be used in an unordered window specification.", "RANGE measures along the window's order, so add one.")
 	}
-	if a, b := frame.Bounds[0].Offset, frame.Bounds[1].Offset; a != nil && b != nil && !a.Type.Like(b.Type) && (frame.Unit == syntax.Rows || !a.Type.IsNumeric() || !b.Type.IsNumeric() || !w.Order[0].Type.IsNumeric()) {
+	if a, b := frame.Bounds[0].Offset, frame.Bounds[1].Offset; a != nil && b != nil && !a.Type.Like(b.Type) && frame.Unit == syntax.Range && (!a.Type.IsNumeric() || !b.Type.IsNumeric() || !w.Order[0].Type.IsNumeric()) {
 		c.Mismatch("SPECIFIED_WINDOW_FRAME_DIFF_TYPES", frame.String(), fmt.Sprintf(`Window frame bounds "%s" and "%s" do not have the same type: "%s" <> "%s".`, a.Name, b.Name, a.Type.SQL(), b.Type.SQL()),
 			"Write both ends in one unit, as in INTERVAL 24 HOURS and INTERVAL 1 HOUR.")
 	}
