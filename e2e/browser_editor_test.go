@@ -344,7 +344,7 @@ func lateAndNoAnswers(p *tab) {
 func tablesOfACell(p *tab) {
 	const names = `texts("` + scratch + ` .relations .name")`
 	p.write("SELECT‸")
-	p.typeKeys(strings.Repeat(kb.Tab, 4) + kb.Enter)
+	p.typeKeys(strings.Repeat(kb.Tab, 5) + kb.Enter)
 	p.await(names, "products|category|product|sales")
 	p.check("document.activeElement.ariaExpanded", "true")
 	p.sees(scratch+" .relations th small", "VARCHAR|VARCHAR|INTEGER")
