@@ -19,7 +19,7 @@ const (
 )
 
 func (r report) response(ctx context.Context, request Request, referenceName string) Response {
-	response := Response{Stdout: r.stdout, Results: make([]Result, len(r.outcomes)), Changes: r.changes}
+	response := Response{Stdout: r.stdout, Results: make([]Result, len(r.outcomes)), Changes: r.changes, Script: r.asScript(request)}
 	for i, o := range r.outcomes {
 		own := request
 		if request.Page.Result != i {

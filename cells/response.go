@@ -26,7 +26,10 @@ type Response struct {
 	Changes []string `json:"changes,omitempty"` // a sentence for each table or view that the cell changed
 
 	Inspection *Inspection `json:"inspection,omitempty"` // answers Request.Inspect, unless a result says why not
-	Tried      []Tried     `json:"tried,omitempty"`      // for each of Request.Trials
+
+	// Script answers Request.Translate with Request.Script: one SQL script for all of a program's actions. It is empty if one is missing.
+	Script string  `json:"script,omitempty"`
+	Tried  []Tried `json:"tried,omitempty"` // for each of Request.Trials
 }
 
 // Result is one statement's outcome on the engines. In its sentences, code and

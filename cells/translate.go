@@ -2,9 +2,10 @@ package cells
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/windownotebook/window-notebook/cells/translate"
-	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
 // translated gives the outcome's query in the other dialect and, if that is asked for, in the other language.
@@ -24,7 +25,7 @@ func (o *outcome) translated(ctx context.Context, request Request) *Translation 
 	var err error
 	switch {
 	case request.Translate && o.origin != nil:
-		t.Script, err = guarded(func() (string, error) { return j.script() })
+		t.Script, err = guarded(func() (string, error) { return (&scriptWriter{dialect: request.Dialect}).next(j) })
 	case request.Translate:
 		t.PySpark, err = guarded(func() (string, error) {
 			return translate.Query(ctx, j.catalog, j.typed.Source, j.typed.Span, j.options.Dialect)
@@ -38,9 +39,40 @@ func (o *outcome) translated(ctx context.Context, request Request) *Translation 
 	return t
 }
 
-func (j job) script() (string, error) {
-	if j.lacks != "" {
-		return "", &diag.Error{Kind: diag.Unsupported, Message: "SQL has nothing for " + j.lacks + "."}
+// AsPySpark writes a request's SQL script as a whole PySpark program. It loads the tables, and runs none of the queries.
+func AsPySpark(ctx context.Context, request Request) (string, *Error) {
+	r := &run{Runner: NewRunner(nil), ctx: ctx}
+	program, err := guarded(func() (string, error) {
+		if err := r.loadTables(request.Tables); err != nil {
+			return "", err
+		}
+		return translate.Script(ctx, r.state.catalog, request.Source, request.Dialect.syntax())
+	})
+	if err != nil {
+		return "", placeError(explain(ctx, err), request.Source)
 	}
-	return script(needed(j.catalog, j.Source), j.Source), nil
+	return program, nil
+}
+
+// asScript joins the queries of a whole program's actions into one script, if that is asked for and each has a translation.
+func (r report) asScript(request Request) string {
+	if !request.Translate || !request.Script || r.hasUnshown() {
+		return ""
+	}
+	writer, parts := &scriptWriter{dialect: request.Dialect}, make([]string, len(r.outcomes))
+	for i, o := range r.outcomes {
+		if o.origin == nil || o.translation == nil {
+			return ""
+		}
+		part, err := guarded(func() (string, error) { return writer.next(o.translation.query) })
+		if err != nil {
+			return ""
+		}
+		parts[i] = part
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (r report) hasUnshown() bool {
+	return slices.ContainsFunc(r.changes, func(change string) bool { return strings.HasPrefix(change, "Only the first") })
 }

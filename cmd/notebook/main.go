@@ -25,11 +25,12 @@ Examples:
   notebook check                              test every cell of the course`
 
 type commandLine struct {
-	Serve   serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`
-	Run     runCommand       `cmd:"" help:"Run a SQL script, a PySpark program or a Markdown notebook, and compare the engines."`
-	Check   checkCommand     `cmd:"" help:"Run every cell of a course on both engines, and test the numbers that it quotes."`
-	Worker  workerCommand    `cmd:"" hidden:""`
-	Version kong.VersionFlag `help:"Print the version."`
+	Serve     serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`
+	Run       runCommand       `cmd:"" help:"Run a SQL script, a PySpark program or a Markdown notebook, and compare the engines."`
+	Translate translateCommand `cmd:"" help:"Write SQL as PySpark, or PySpark as SQL."`
+	Check     checkCommand     `cmd:"" help:"Run every cell of a course on both engines, and test the numbers that it quotes."`
+	Worker    workerCommand    `cmd:"" hidden:""`
+	Version   kong.VersionFlag `help:"Print the version."`
 }
 
 // exitStatus ends the program with a status, once the command has itself said why.
