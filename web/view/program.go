@@ -1,11 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
@@ -62,4 +64,26 @@ func columnCode(in cells.Cell, name string) string {
 		return syntax.Spark.Identifier(name)
 	}
 	return syntax.DuckDB.Identifier(name)
+}
+
+// pySparkSteps names a query's clauses by the methods that they come from.
+var pySparkSteps = map[string]string{"FROM": "reading", "WHERE": "filter", "GROUP BY": "groupBy", "HAVING": "filter"}
+
+// inOwnWords is a result with its steps as the cell's language would say them. In PySpark, a step
+// that only passes rows from one part of the translation to the next has no Clause, and is not shown.
+func (r Run) inOwnWords(index int) cells.Result {
+	result := r.Results[index]
+	if r.Language != cells.PySpark {
+		return result
+	}
+	steps := result.Steps
+	result.Steps = make([]engine.Step, len(steps))
+	for i, step := range steps {
+		handsOver := step.Clause == "Result" || i > 0 && step.Clause == "FROM" && steps[i-1].Clause == "Result" && steps[i-1].Rows == step.Rows
+		if !handsOver {
+			step.Clause, step.Within = cmp.Or(pySparkSteps[step.Clause], step.Clause), ""
+			result.Steps[i] = step
+		}
+	}
+	return result
 }
