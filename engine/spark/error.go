@@ -74,6 +74,8 @@ var conditions = map[string]condition{
 // filterAfterwards stands in for hints that speak of QUALIFY, which Spark lacks.
 const filterAfterwards = "Give the window a column of its own first, with withColumn or in a subquery, and filter on that column."
 
+const groupOrWindow = "In PySpark, groupBy(…).agg(…) gives a row for each group, and .over(Window.partitionBy(…)) after the aggregate keeps every row."
+
 // Reword gives a fault that both dialects know its class and condition in Spark. Other errors pass through.
 func (s Session) Reword(err error, otherwise Class) error {
 	e, ok := errors.AsType[*diag.Error](err)
@@ -97,6 +99,9 @@ func (s Session) Reword(err error, otherwise Class) error {
 		reworded.Hint = filterAfterwards
 	} else if strings.Contains(e.Hint, "DuckDB") || strings.Contains(e.Hint, "arg_min") {
 		reworded.Hint = ""
+	}
+	if e.Code == "missing-group-by" || e.Code == "ungrouped-column" {
+		reworded.Hint = strings.TrimSpace(reworded.Hint + " " + groupOrWindow)
 	}
 	if known.lead != "" {
 		reworded.Message, reworded.Hint = known.lead, e.Message+" "+reworded.Hint

@@ -21,7 +21,10 @@ const (
 	likeLevel // and BETWEEN
 	inLevel
 	otherLevel // || and = ANY
-	bitLevel
+	bitLevel   // in Spark only |, and the next three are tighter
+	xorLevel
+	bitAndLevel
+	shiftLevel
 	addLevel
 	multiplyLevel
 	powerLevel
@@ -98,7 +101,7 @@ func (p *parser) prefixed(loosest level) (Expr, level) {
 	switch {
 	case op == "NOT" && (loosest <= notLevel || loosest == compareLevel+1):
 		binds = notLevel
-	case op == "NOT" && p.ahead(1).key == "EXISTS", op == "-", op == "+":
+	case op == "NOT" && p.ahead(1).key == "EXISTS", op == "-", op == "+", op == "~" && p.spark:
 		binds = signLevel
 	case op == "~" && loosest >= zoneLevel:
 		binds = otherLevel // as DuckDB reads - ~x
@@ -139,7 +142,7 @@ func (p *parser) infixLevel() level {
 		if binary.level == compareLevel && quantifiers[p.ahead(1).key] {
 			return otherLevel
 		}
-		if binary.level >= addLevel && p.ahead(1).key == "~" {
+		if binary.level >= addLevel && p.ahead(1).key == "~" && !p.spark {
 			return otherLevel // DuckDB reads a + b * ~c as (a + b) * ~c
 		}
 		if key == "%" && p.endsClause(1) {

@@ -85,12 +85,13 @@ var (
 	// byWords are what Spark's clauses come to when all the rows are in one partition.
 	byWords = map[string]string{"SORT": "ORDER", "CLUSTER": "ORDER", "DISTRIBUTE": "DISTRIBUTE"}
 
-	// sparkSkippers take IGNORE NULLS inside their parentheses too.
+	// sparkSkippers take IGNORE NULLS inside their parentheses too, if no OVER follows.
 	sparkSkippers = words("FIRST LAST ANY_VALUE")
 
 	// sparkOperators differ from binaryOperators.
 	sparkOperators = map[string]binaryOperator{
-		"||": {"||", addLevel}, "^": {"^", bitLevel}, "DIV": {"DIV", multiplyLevel}, "<=>": {"IS NOT DISTINCT FROM", compareLevel},
+		"||": {"||", addLevel}, "^": {"^", xorLevel}, "&": {"&", bitAndLevel}, "<<": {"<<", shiftLevel}, ">>": {">>", shiftLevel},
+		"DIV": {"DIV", multiplyLevel}, "<=>": {"IS NOT DISTINCT FROM", compareLevel},
 		"RLIKE": {"RLIKE", otherLevel}, "REGEXP": {"RLIKE", otherLevel},
 	}
 
@@ -220,12 +221,12 @@ func (p *parser) sparkOperand() Expr {
 	case p.peek().Kind != WordToken:
 	case word == "INTERVAL" && (p.ahead(1).Kind == StringToken || p.ahead(1).Kind == NumberToken || p.ahead(1).key == "-" && p.unitAhead(3)):
 		return p.sparkInterval()
-	case (word == "DATE" || strings.HasPrefix(word, "TIMESTAMP")) && p.ahead(1).Kind == StringToken:
+	case (word == "DATE" || word == "TIMESTAMP" || word == "TIMESTAMP_LTZ") && p.ahead(1).Kind == StringToken:
 		kind := map[bool]LiteralKind{true: DateLiteral, false: TimestampLiteral}[word == "DATE"]
 		p.next()
 		text := p.sparkString()
 		return &Literal{Node: p.from(start), Kind: kind, Text: text}
-	case word == "TIME" && p.ahead(1).Kind == StringToken, word == "IDENTIFIER" && p.ahead(1).key == "(":
+	case (word == "TIME" || word == "TIMESTAMP_NTZ") && p.ahead(1).Kind == StringToken, word == "IDENTIFIER" && p.ahead(1).key == "(":
 		unsupported(p.peek().Span, word+" in Spark SQL")
 	case unitFunctions[word] && p.ahead(1).key == "(" && p.unitAhead(2) && p.ahead(3).key == "," && p.commasAhead() == 2:
 		name := p.takeName()

@@ -209,6 +209,9 @@ func (s scope) subquery(e *syntax.Subquery) *plan.Expr {
 	if negations[e.Op] == "" {
 		unsupported(e.Span, "%s with ANY or ALL", e.Op)
 	}
+	if s.isSpark() && (left.Type.Kind == table.Varchar) != (value.Type.Kind == table.Varchar) && left.Type.Kind != table.Null && value.Type.Kind != table.Null {
+		unsupported(e.Span, "IN with a subquery where only one side is text")
+	}
 	common := must(fn.Related(argOf(left), argOf(value)))(e.Span)
 	query.Outputs, nested.Args = []*plan.Expr{s.cast(value, common)}, append(nested.Args, s.cast(left, common))
 	if nested = s.share(nested, identity); e.Kind == syntax.Any {

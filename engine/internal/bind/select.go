@@ -82,6 +82,9 @@ func (b *binder) selectQuery(sel *syntax.Select, tail *syntax.Query, in setting)
 	}
 	s := scope{binder: b, setting: in, fields: blk.from, block: blk, clause: selectList}
 	blk.defineWindows(sel.Windows)
+	if b.isSpark() && sel.Sets != nil {
+		s.keysMayBeNull(sel.GroupBy)
+	}
 	s.selectItems(sel.Items)
 	if sel.Where != nil {
 		node = filtered(written, b.conjuncts(s.in(where).expr(sel.Where)))
@@ -177,6 +180,9 @@ func (blk *Block) windowNode(input plan.Node) plan.Node {
 		weight = func(spec *plan.Spec) int { return -spec.Depth }
 	}
 	slices.SortStableFunc(blk.window.Specs, func(a, b *plan.Spec) int { return weight(b) - weight(a) })
+	if blk.window.InTurn {
+		widestFirst(blk.window.Specs)
+	}
 	blk.window.Input = input
 	return &blk.window
 }

@@ -66,6 +66,9 @@ func (s scope) value(e syntax.Expr) sparkfn.Value {
 		s.onlyDuckDB(e.Span, "#", "Write the column's name.")
 		return sparkfn.Plain(s.positional(e).expr, "", e.Span.Text(s.Source), true)
 	case *syntax.Operator:
+		if in, ok := e.Args[0].(*syntax.Subquery); ok && e.Op == "NOT" {
+			return s.sparkCall(e.Span, e.Op, s.subqueryValue(in, true)).Operator()
+		}
 		return s.sparkCall(e.Span, e.Op, mapped(e.Args, s.value)...).Operator()
 	case *syntax.Call:
 		return s.callValue(e)
@@ -74,7 +77,7 @@ func (s scope) value(e syntax.Expr) sparkfn.Value {
 	case *syntax.Case:
 		return s.caseValue(e)
 	case *syntax.Subquery:
-		return s.subqueryValue(e)
+		return s.subqueryValue(e, false)
 	case *syntax.Lambda:
 		return s.lambdaValue(e)
 	}
@@ -156,7 +159,7 @@ func (s scope) caseValue(e *syntax.Case) sparkfn.Value {
 	return s.sparkCall(e.Span, "casewhen").Case(conditions, values)
 }
 
-func (s scope) subqueryValue(e *syntax.Subquery) sparkfn.Value {
+func (s scope) subqueryValue(e *syntax.Subquery, isNegated bool) sparkfn.Value {
 	bare, left := *e, sparkfn.Value{}
 	if e.Left != nil {
 		left = s.value(e.Left)
@@ -174,7 +177,11 @@ func (s scope) subqueryValue(e *syntax.Subquery) sparkfn.Value {
 	case e.Kind == syntax.Scalar:
 		v.Name, v.Type = "scalarsubquery"+outer, output.OrNull(true)
 	case e.Left != nil:
+		v.SQL = left.Operand() + " IN (" + s.translated(e.Query.Span) + ")" // the span may take in a NOT
 		v.Name, v.Type.Nullable = "("+left.Name+" IN (listquery"+outer+"))", left.Type.Nullable || output.Nullable
+		if v.Type.Nullable && s.clause != where {
+			v = s.sparkCall(e.Span, "").Decided(v, isNegated)
+		}
 	}
 	return v
 }
@@ -249,6 +256,10 @@ func (r *ruleBinder) Rule(name string) *sparkfn.Rule {
 func (r *ruleBinder) Unnest(list *plan.Expr) *plan.Expr {
 	if r.clause.permit(plan.HasUnnest, r.at); r.block.unnest.Lists != nil {
 		unsupported(r.at, "two generators in one SELECT")
+	}
+	if !slices.ContainsFunc(r.block.items, func(it *item) bool { return it.syntax == syntax.Expr(r.call) }) {
+		diag.Bail(diag.At(r.at, spark.Analysis.Errorf("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "The generator is not supported: nested in expressions.").
+			Hintf("Give it a column of its own first, and compute with that column.")))
 	}
 	node := &syntax.Positional{Node: syntax.Node{Span: r.at}}
 	r.given[node] = list

@@ -51,15 +51,16 @@ func (s scope) checkUnique(e *plan.Expr, ref *syntax.Column) {
 func (s scope) checkSparkEnding(end *ending, tail *syntax.Query, query *plan.Query) {
 	s.exprs(tail.Distribute.Keys)
 	s.translate(tail.Distribute.Span, "")
-	plan.Visit(plan.KeyExprs(end.sort.Keys), func(e *plan.Expr) bool {
-		if end.distinct == nil || slices.Contains(query.Outputs, e) {
-			return false
-		}
-		if e.Op == plan.Column {
-			diag.Bail(diag.Invalidf(tail.OrderBy[0].Span, "After DISTINCT there is no column named %s.", e.Name).Coded("unknown-column").Hintf("Order by the selected columns."))
-		}
-		return true
-	})
+	for i := 0; end.distinct != nil && i < len(tail.OrderBy); i++ {
+		syntax.Walk(tail.OrderBy[i].Expr, func(e syntax.Expr) bool {
+			ref, isColumn := e.(*syntax.Column)
+			isOutput := func(part syntax.Name) bool { return indexOfName(query.Names, part.Text) >= 0 }
+			if isColumn && !slices.ContainsFunc(ref.Parts, isOutput) && !slices.Contains(query.Outputs, s.resolve(ref)) {
+				diag.Bail(diag.Invalidf(ref.Span, "After DISTINCT there is no column named %s.", ref.Span.Text(s.Source)).Coded("unknown-column").Hintf("Order by the selected columns."))
+			}
+			return true
+		})
+	}
 	for _, written := range []syntax.Expr{tail.Limit, tail.Offset} {
 		v, fault := s.wholes[written], ""
 		switch {

@@ -142,6 +142,10 @@ func (b *binder) sparkBranches(op string, branches []syntax.Body, inputs []*plan
 	types := make([]spark.Type, len(inputs[0].Outputs))
 	for i := range types {
 		types[i] = b.sparkCommon(mapped(inputs, func(input *plan.Query) *plan.Expr { return input.Outputs[i] }), branches[len(branches)-1].Pos(), "INCOMPATIBLE_COLUMN_TYPE")
+		for _, input := range inputs {
+			converted, _ := b.sparkCast(input.Outputs[i], "", types[i], branches[0].Pos())
+			types[i] = types[i].OrNull(sparkfn.TypeOf(converted).Nullable)
+		}
 		if op != "UNION" { // every row is one of the first branch's
 			types[i].Nullable = sparkfn.TypeOf(inputs[0].Outputs[i]).Nullable && (op == "EXCEPT" || sparkfn.TypeOf(inputs[1].Outputs[i]).Nullable)
 		}
@@ -179,6 +183,31 @@ func mayBeNull(columns []*plan.Expr) {
 	for _, e := range columns {
 		if e.Spark != nil {
 			e.Spark = new(e.Spark.OrNull(true))
+		}
+	}
+}
+
+// keysMayBeNull marks the columns that grouping sets are made of, before anything relies on their having values.
+func (s scope) keysMayBeNull(keys []syntax.Expr) {
+	for _, key := range keys {
+		syntax.Walk(key, func(e syntax.Expr) bool {
+			if ref, ok := e.(*syntax.Column); ok {
+				name := ref.Parts[len(ref.Parts)-1].Text
+				mayBeNull(s.fields.keep(func(f field) bool { return SameName(f.name, name) }).exprs())
+			}
+			return true
+		})
+	}
+}
+
+// widestFirst moves each window ahead of those that split its partitions further, as Spark does to save a shuffle. The last one orders the rows.
+func widestFirst(specs []*plan.Spec) {
+	splits := func(a, b *plan.Spec) bool {
+		return a.Depth == b.Depth && len(a.Partition) > len(b.Partition) && !slices.ContainsFunc(b.Partition, func(key *plan.Expr) bool { return !slices.Contains(a.Partition, key) })
+	}
+	for i := range specs {
+		for at := i; at > 0 && splits(specs[at-1], specs[at]); at-- {
+			specs[at-1], specs[at] = specs[at], specs[at-1]
 		}
 	}
 }

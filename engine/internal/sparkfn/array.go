@@ -178,7 +178,7 @@ func (c *Call) alike() []Value {
 
 func elementAt(c *Call) Value {
 	list, place := c.Args[0], c.Args[1]
-	v := c.sql(list.Type.Item().OrNull(true), "#1[#2]", list, place)
+	v := c.sql(c.itemType(list, place).OrNull(c.Name != "element_at"), "#1[#2]", list, place)
 	if !c.Legacy && c.Name == "element_at" {
 		v = c.unless(v, spark.ArrayIndex.Errorf("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", "An index is out of bounds.").
 			Hintf("Use try_element_at to have NULL for a place that is past the end."), "abs(#2::BIGINT) > len(#1)", list, place)

@@ -61,6 +61,11 @@ func firstKnown(function string) func(*Call) Value {
 	}
 }
 
+// Decided is IN with a subquery as Spark answers it. It joins, so where SQL says NULL, both IN and NOT IN are false.
+func (c *Call) Decided(in Value, isNegated bool) Value {
+	return c.sql(in.Type, fmt.Sprintf("coalesce(#1, %t)", isNegated), in).named("%s", in.Name)
+}
+
 // Case binds CASE. There is a value for each condition, and one more if there is an ELSE.
 func (c *Call) Case(conditions, values []Value) Value {
 	var name, template strings.Builder

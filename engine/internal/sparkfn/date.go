@@ -13,7 +13,7 @@ import (
 func dateRules() []Rule {
 	return []Rule{
 		{Names: "current_date, curdate", Build: func(c *Call) Value { return c.sql(date, "current_date").named("current_date()") }},
-		simple("current_timestamp, now, localtimestamp", "", timestamp, "now()"),
+		simple("current_timestamp, now", "", timestamp, "now()"),
 		simple("current_timezone", "", text, "'UTC'"),
 		{Names: "date_add, dateadd", Params: "any, any, any?", Build: func(c *Call) Value {
 			if len(c.Args) == 3 {

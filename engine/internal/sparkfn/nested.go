@@ -53,7 +53,14 @@ func nestedRules() []Rule {
 
 func array(c *Call) Value {
 	items, common := c.unify("array("+names(c.Args)+")", c.Args...)
-	return c.sql(spark.Array(common.OrNull(anyNullable(items...))), "["+holes(1, len(items))+"]", items...)
+	v := c.sql(spark.Array(common.OrNull(anyNullable(items...))), "["+holes(1, len(items))+"]", items...)
+	v.listed = true
+	return v
+}
+
+// itemType is that of an array's item at a place. Spark knows it not to be NULL only if it sees the items.
+func (c *Call) itemType(list, place Value) spark.Type {
+	return list.Type.Item().OrNull(!list.listed || c.Legacy || place.Type.Nullable)
 }
 
 func namedStruct(c *Call) Value {
@@ -107,7 +114,7 @@ func (c *Call) subscript(v, index Value) Value {
 	}
 	name := v.Name + "[" + index.Name + "]"
 	index = c.fit(index, "int", name, 1)
-	item := c.sql(v.Type.Item().OrNull(true), "CASE WHEN #2 >= 0 THEN #1[#2 + 1] END", v, index)
+	item := c.sql(c.itemType(v, index), "CASE WHEN #2 >= 0 THEN #1[#2 + 1] END", v, index)
 	if place := c.constant(index); place != nil && place.Ints()[0] >= 0 {
 		item = c.sql(item.Type, "#1[#2]", v, c.whole(place.Ints()[0]+1))
 	}

@@ -47,6 +47,9 @@ func (c *Call) Operator() Value {
 		v = c.membership(op)
 	case "LIKE":
 		v = c.like("LIKE").named("%s LIKE %s", args[0].Name, args[1].Name)
+		if len(args) > 2 && args[2].Name != `\` {
+			v.Name += " ESCAPE '" + args[2].Name + "'"
+		}
 	case "&", "|", "^", "~":
 		v = c.bitwise(op)
 	case "[]":
@@ -159,7 +162,7 @@ func (c *Call) timeArithmetic(op string, a, b Value, name string) (v Value, ok b
 			v = c.sql(dayTime, "#1 - #2", a, b)
 		}
 		v.Name = name
-	case isSpan(a) && isSpan(b) && a.Type.IsMonths() == b.Type.IsMonths() && op != "*" && op != "%":
+	case isSpan(a) && isSpan(b) && a.Type.IsMonths() == b.Type.IsMonths() && (adds || op == "DIV"):
 		common, _ := Wider(a.Type, b.Type, false)
 		if adds {
 			v = c.sql(common, "#1 "+op+" #2", a, b)
@@ -167,6 +170,8 @@ func (c *Call) timeArithmetic(op string, a, b Value, name string) (v Value, ok b
 			v = c.arithmetic(op, c.lengthOf(a), c.lengthOf(b))
 		}
 		v.Name = name
+	case op == "/" && isSpan(b):
+		c.Mismatch("UNEXPECTED_INPUT_TYPE", name, "the divisor must be a number.", "Cast the interval to long, which counts its last field, and divide that.")
 	case adds && isSpan(a) && isSpan(b):
 		c.Mismatch("UNEXPECTED_INPUT_TYPE", name, "months and days do not make one interval.", "Add the two intervals to the date one after the other.")
 	case isSpan(a) && (op == "*" || op == "/") && (b.Type.IsNumeric() || b.Type.Kind == table.Null):

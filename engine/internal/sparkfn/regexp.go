@@ -181,6 +181,11 @@ func replaceMatches(c *Call) Value {
 			return part[1:]
 		})).SQL + ", 'g')"
 	}
+	if pattern := c.constant(c.Args[1]); pattern != nil {
+		if scan, err := compileJava(pattern.String(0)); err == nil && scan("") != nil {
+			duck = "!Java's way with a pattern that can match nothing"
+		}
+	}
 	return c.matching(text, duck, perMatch(text, matches.replaced), c.Args[2])
 }
 

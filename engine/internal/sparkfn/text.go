@@ -29,7 +29,7 @@ func textRules() []Rule {
 		{Names: "left, right", Params: "string, int", Build: func(c *Call) Value {
 			return c.sql(text.OrNull(anyNullable(c.Args...) || c.Name == "right"), c.Name+"(#1, #2)", c.Args[0], c.atLeast(c.Args[1], 0))
 		}},
-		recased("upper, ucase", "upper(#1)", func(s string) string { return cases.Upper(language.Und).String(s) }),
+		recased("upper, ucase", "upper(replace(#1, 'ß', 'SS'))", func(s string) string { return cases.Upper(language.Und).String(s) }),
 		recased("lower, lcase", "lower(#1)", func(s string) string { return cases.Lower(language.Und).String(s) }),
 		recased("initcap", "array_to_string(list_transform(string_split(#1, ' '), lambda $word: upper($word[1]) || lower($word[2:])), ' ')", capitalised),
 		{Names: "trim", Params: "string, string?", Build: trimming("BOTH")},

@@ -37,6 +37,7 @@ type Value struct {
 
 	level   level
 	literal bool
+	listed  bool // it is an array that was written item by item
 }
 
 // Binder is what rules need of the binder. Its methods bail, as rules do.
@@ -276,6 +277,14 @@ func eachRow[T table.Scalar](result spark.Type, compute func(args []*table.Colum
 func (v Value) named(format string, args ...any) Value {
 	v.Name, v.Label = fmt.Sprintf(format, args...), ""
 	return v
+}
+
+// Operand is the value's SQL as it can stand beside a comparison.
+func (v Value) Operand() string {
+	if v.level <= comparison {
+		return "(" + v.SQL + ")"
+	}
+	return v.SQL
 }
 
 // anyOrder is the value for a function that ignores the order of an array's items.
