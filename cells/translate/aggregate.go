@@ -114,6 +114,8 @@ func (c summary) aggregate() value {
 			refuse(c.at, "avg of %s", args[0].typ)
 		} else if c.name == "avg" {
 			args[0] = asDouble(args[0])
+		} else if args[0].wide && args[0].is(table.BigInt) {
+			args[0] = args[0].cast(typeNames[table.HugeInt])
 		}
 	}
 	switch {
@@ -131,6 +133,8 @@ func (c summary) aggregate() value {
 		return c.end()
 	case c.isSpark() && among(sparkAggregates, c.name) && c.syntax.OrderBy == nil:
 		return c.over("F."+c.name+"($*)", args...)
+	case c.name == "mode" && c.syntax.OrderBy != nil && !c.syntax.Within:
+		refuse(c.at, "mode with ORDER BY")
 	case c.name == "mode" && !c.isSpark():
 		c.note("Of values that are equally common, Spark's mode may give any, and DuckDB gives the first.")
 	case among("corr regr_slope", c.name) && !c.isSpark():

@@ -93,7 +93,9 @@ func tuple(columns []*table.Column, row int, at diag.Span) string {
 // factsOf says what a column's rows show.
 func factsOf(c *table.Column) facts {
 	f := facts{typ: c.Type(), typed: true, notNull: true, positive: c.Type().IsNumeric() && !c.IsWide()}
-	for row := range c.Len() {
+	f.wide = f.is(table.HugeInt, table.UBigInt)
+	for row, most := 0, math.MaxInt64/int64(c.Len()+1); row < c.Len(); row++ {
+		f.wide = f.wide || f.is(table.BigInt) && !c.IsNull(row) && (c.Ints()[row] > most || c.Ints()[row] < -most)
 		switch {
 		case c.IsNull(row):
 			f.notNull = false
@@ -109,7 +111,7 @@ func factsOf(c *table.Column) facts {
 // columnsOf describes a table. Without its rows only the types are known.
 func (t *translator) columnsOf(data *table.Table, hasRows bool) (f frame) {
 	for i, c := range data.Columns {
-		known := facts{typ: c.Type(), typed: true}
+		known := facts{typ: c.Type(), typed: true, wide: c.Type().Kind == table.HugeInt}
 		if hasRows {
 			known = factsOf(c)
 		}
@@ -162,7 +164,9 @@ func (t *translator) constant(sql string, at diag.Span) (v value) {
 			v.spark = c.String(0)
 		}
 	}
-	v.facts, v.constant = factsOf(c), sql
+	if v.facts, v.constant = factsOf(c), sql; t.isSpark() {
+		v.spark = sql
+	}
 	v.nonzero = v.isNumber() && strings.ContainsAny(c.String(0), "123456789")
 	t.usesClock = t.usesClock || v.isTimestamp()
 	return v
@@ -195,10 +199,22 @@ func asFloat(v value) value {
 	return v
 }
 
-// amongFloats applies asFloat to all of some values if one of them is a float.
-func amongFloats(values []value) []value {
-	if slices.ContainsFunc(values, value.isFloat) {
+// amongFloats prepares values that meet. Beside a FLOAT, DuckDB makes other numbers FLOATs, where Spark makes all of them doubles.
+func (t *translator) amongFloats(values []value) []value {
+	some := func(kind table.Kind) bool {
+		return slices.ContainsFunc(values, func(v value) bool { return v.is(kind) })
+	}
+	switch {
+	case some(table.Double), some(table.Float) && t.isSpark():
 		return mapped(values, asFloat)
+	case some(table.Float):
+		return mapped(values, func(v value) value {
+			if v.isNumber() && !v.isFloat() {
+				v = v.cast("float")
+				v.typ = table.Float.Type()
+			}
+			return v
+		})
 	}
 	return values
 }

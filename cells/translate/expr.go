@@ -18,6 +18,7 @@ type scope struct {
 	frame   *frame
 	written []syntax.SelectItem // for their aliases
 	windows []syntax.NamedWindow
+	params  map[string]value // of the lambdas around this place
 
 	// lift gives the column that already holds an expression, once rows are grouped or selected.
 	lift func(scope, syntax.Expr) (value, bool)
@@ -73,7 +74,10 @@ func (s scope) unchecked(e syntax.Expr) value {
 	if ref, ok := e.(*syntax.Column); ok && len(ref.Parts) == 1 && !ref.Parts[0].Quoted && slices.Contains([]string{"current_date", "current_timestamp"}, fold(ref.Parts[0].Text)) {
 		e = &syntax.Call{Node: ref.Node, Name: ref.Parts[0]}
 	}
-	if s.lift != nil {
+	if ref, ok := e.(*syntax.Column); ok && s.params[fold(ref.Parts[0].Text)].code != "" {
+		return s.fields(s.params[fold(ref.Parts[0].Text)], ref.Parts[1:])
+	}
+	if s.lift != nil && (s.params == nil || isA[*syntax.Column](e) || s.isAggregate(e)) {
 		if v, ok := s.lift(s, e); ok {
 			return v
 		}
@@ -166,10 +170,16 @@ func (s scope) meansAlias(ref *syntax.Column, aliased syntax.Expr) bool {
 	if s.frame.open == nil {
 		return true
 	}
-	if has(aliased, func(e syntax.Expr) bool {
-		return isA[*syntax.Column](e) && strings.EqualFold(hintOf(e), name) || s.inRow && (isWindow(e) || s.isAggregate(e))
-	}) {
+	if s.inRow && has(aliased, func(e syntax.Expr) bool { return isWindow(e) || s.isAggregate(e) }) {
 		return false
+	}
+	for _, w := range s.written { // a name that is read before it is an alias is a column's
+		if has(w.Expr, func(e syntax.Expr) bool { return isA[*syntax.Column](e) && strings.EqualFold(hintOf(e), name) }) {
+			return false
+		}
+		if strings.EqualFold(w.Alias.Text, name) {
+			break
+		}
 	}
 	s.note("The tables were not given, so " + quote(name) + " is taken for the alias. A column of that name would come first.")
 	return true
@@ -189,16 +199,14 @@ func (s scope) column(ref *syntax.Column) value {
 		return outer.expr(ref)
 	}
 	if c == nil {
-		c, fields = s.frame.lookUp(ref, true)
+		if c, fields = s.frame.lookUp(ref, true); c != nil && s.joinsOuter && len(s.frame.open) == 1 {
+			c.alias = s.frame.open[0].alias // the subquery's own table comes first
+		}
 	}
 	if c == nil {
 		refuse(ref.Span, "%s, which is no column here", ref.Span.Text(s.source))
 	}
-	v := s.read(c)
-	for _, field := range fields {
-		v = s.field(v, field.Text)
-	}
-	return v
+	return s.fields(s.read(c), fields)
 }
 
 // read writes a column, with its table if its name alone might not do.
@@ -206,8 +214,11 @@ func (s scope) read(c *column) value {
 	return c.value(s.qualify || c.merged || s.frame.count(c.held) > 1 || s.frame.joined && s.frame.open != nil)
 }
 
-func (s scope) field(v value, name string) value {
-	return s.infer(value{code: v.within(atom) + "[" + quote(name) + "]"}, []value{v}, func(args []string) string { return args[0] + "[" + s.dialect.Text(name) + "]" })
+func (s scope) fields(v value, names []syntax.Name) value {
+	for _, name := range names {
+		v = s.infer(value{code: v.within(atom) + "[" + quote(name.Text) + "]"}, []value{v}, func(args []string) string { return args[0] + "[" + s.dialect.Text(name.Text) + "]" })
+	}
+	return v
 }
 
 func (s scope) condition(e syntax.Expr) value { return s.asBoolean(s.expr(e)) }
@@ -248,7 +259,7 @@ func (s scope) unify(values []value, at diag.Span) ([]value, facts) {
 	known := s.infer(value{}, values, call("coalesce")).facts
 	known.notNull = !slices.ContainsFunc(values, func(v value) bool { return !v.notNull })
 	known.positive = !slices.ContainsFunc(values, func(v value) bool { return !v.positive })
-	return mapped(amongFloats(values), func(v value) value {
+	return mapped(s.amongFloats(values), func(v value) value {
 		if known.typed && !s.isSpark() && (v.is(table.Varchar) && !known.is(table.Varchar) || v.is(table.Boolean) && known.isNumber()) {
 			return s.convert(v, known.typ, false, at)
 		}
@@ -278,7 +289,7 @@ func (t *translator) convert(v value, to table.Type, try bool, at diag.Span) val
 	if v.constant != "" {
 		return t.constant(castWords[try]+"("+v.constant+" AS "+to.String()+")", at)
 	}
-	known := facts{typ: to, typed: true, notNull: v.notNull && !try, positive: v.positive && to.IsFloat()}
+	known := facts{typ: to, typed: true, notNull: v.notNull && !try, positive: v.positive && to.IsFloat(), wide: to.Kind == table.HugeInt || to.Kind == table.UBigInt}
 	switch {
 	case v.typed && v.typ.Equal(to):
 		return v
@@ -311,7 +322,7 @@ func (t *translator) asText(v value, at diag.Span) value {
 
 // asDouble keeps Spark from working in decimals, and so from rounding, where DuckDB works in doubles.
 func asDouble(v value) value {
-	if v = asFloat(v); v.is(table.Decimal, table.HugeInt, table.Boolean) && !strings.HasPrefix(v.code, "F.sum(") || v.is(table.Decimal) || !v.typed {
+	if v = asFloat(v); v.is(table.Decimal) || v.wide && v.isInteger() || !v.typed {
 		known := v.facts
 		known.typ, known.typed = table.Double.Type(), true
 		return v.cast("double").with(known)

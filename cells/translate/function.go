@@ -68,6 +68,9 @@ func (s scope) call(e *syntax.Call) value {
 	if e.Over != nil || s.isAggregate(e) {
 		return s.summary(e)
 	}
+	if slices.ContainsFunc(e.Args, isA[*syntax.Lambda]) {
+		return s.higherOrder(e)
+	}
 	name, args := s.canonical(e), mapped(e.Args, s.expr)
 	if op := operators[name]; op != "" && !s.isSpark() {
 		return s.operate(op, args, e.Span)
@@ -86,6 +89,10 @@ func (s scope) call(e *syntax.Call) value {
 	u := use{s.translator, name, args, e.Span}
 	var made value
 	switch {
+	case name == "struct_pack" || name == "row" || name == "struct":
+		made, v.spark = structOf(e, args), ""
+	case slices.ContainsFunc(e.ArgNames, func(name string) bool { return name != "" }):
+		refuse(e.Span, "named arguments in %s", name)
 	case s.isSpark():
 		made = u.sparkCall()
 	case slices.Contains([]string{"coalesce", "ifnull", "greatest", "least", "list_value"}, name):
@@ -93,8 +100,6 @@ func (s scope) call(e *syntax.Call) value {
 	case name == "if" && len(args) == 3:
 		results, _ := s.unify(args[1:], e.Span)
 		made = value{code: "F"}.method("when", s.asBoolean(args[0]).code, results[0].operand(comparison)).method("otherwise", results[1].operand(comparison))
-	case name == "struct_pack" || name == "row":
-		made = structOf(e, args)
 	default:
 		made = u.translate()
 	}
@@ -127,7 +132,7 @@ func structOf(e *syntax.Call, args []value) value {
 		name := "col" + strconv.Itoa(i+1)
 		if e.ArgNames != nil && e.ArgNames[i] != "" {
 			name = e.ArgNames[i]
-		} else if fold(e.Name.Text) != "row" {
+		} else if fold(e.Name.Text) != "row" && isA[*syntax.Column](e.Args[i]) {
 			name = hintOf(e.Args[i])
 		}
 		fields[i] = arg.as(name)
@@ -161,7 +166,7 @@ func (u use) translate() value {
 		u.args[0] = fill(`#0.cast("array<string>")`, u.args[0])
 		u.word(1)
 	}
-	return fill(template, amongFloats(u.args)...)
+	return fill(template, u.amongFloats(u.args)...)
 }
 
 func (u use) texts(args []value) []value {
@@ -252,55 +257,4 @@ func (u use) repeat() value {
 		refuse(u.at, "repeat of a list")
 	}
 	return fill("F.repeat($0, ?1)", u.args...)
-}
-
-// sparkForms has those of Spark's functions that PySpark has under the same name. Each letter
-// is an argument: c is a column, and k a constant. A last * repeats the one before it.
-var sparkForms = map[string]string{
-	"c": `abs sqrt cbrt exp ln log10 log2 floor ceil round bround signum sign sin cos tan asin acos atan degrees radians isnan isnull isnotnull lower upper length trim ltrim
-		rtrim reverse initcap ascii md5 sha1 year quarter month weekofyear day dayofmonth dayofweek weekday dayofyear hour minute second last_day to_date
-		to_timestamp unix_date unix_timestamp unix_seconds unix_millis unix_micros timestamp_seconds from_unixtime size array_sort sort_array array_distinct
-		array_min array_max array_compact flatten explode`,
-	"":    "current_date current_timestamp rand pi",
-	"cc":  "pow power atan2 datediff date_diff date_add date_sub add_months months_between nullif nvl ifnull try_divide pmod left right array_union array_intersect array_except",
-	"ck":  "round bround date_format to_date to_timestamp unix_timestamp from_unixtime trunc split array_join array_contains element_at sort_array instr format_number",
-	"kc":  "date_trunc",
-	"ccc": "make_date replace split_part",
-	"ckk": "substring lpad rpad regexp_extract regexp_replace slice",
-	"c*":  "coalesce greatest least concat array struct",
-	"kc*": "concat_ws format_string",
-}
-
-// sparkCall writes one of Spark's own functions: by its name in F if that takes these arguments, and else as SQL.
-func (u use) sparkCall() value {
-	if u.name == "if" && len(u.args) == 3 {
-		return fill("F.when(#0, ?1).otherwise(?2)", u.args...)
-	}
-	for _, form := range []string{"", "c", "cc", "ck", "kc", "ccc", "ckk", "c*", "kc*"} {
-		kinds := strings.TrimSuffix(form, "*")
-		if kinds != form {
-			kinds += strings.Repeat("c", max(len(u.args)-len(kinds), 0))
-		}
-		if len(kinds) != len(u.args) || !slices.Contains(strings.Fields(sparkForms[form]), u.name) {
-			continue
-		}
-		args := mapped(u.args, value.arg)
-		for i, kind := range kinds {
-			if kind == 'k' {
-				args[i] = u.args[i].literal
-			}
-		}
-		if !slices.Contains(args, "") {
-			return value{code: "F." + call(u.name)(args)}
-		}
-	}
-	texts := mapped(u.args, func(v value) string { return v.spark })
-	if len(u.args) == 3 && slices.Contains(strings.Fields("timestampdiff timestampadd datediff date_diff dateadd date_add timediff"), u.name) {
-		name := map[bool]string{true: "F.timestamp_add(", false: "F.timestamp_diff("}[strings.HasSuffix(u.name, "add")]
-		return value{code: name + list(quote(u.word(0)), u.args[1].arg(), u.args[2].arg()) + ")"}
-	}
-	if !slices.Contains(texts, "") {
-		return value{code: "F.expr(" + quote(call(syntax.Spark.Identifier(u.name))(texts)) + ")"}
-	}
-	return value{code: "F.call_function(" + list(quote(u.name), fill("$*", u.args...).code) + ")"}
 }

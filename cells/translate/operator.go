@@ -49,6 +49,9 @@ func (s scope) operate(op string, args []value, at diag.Span) value {
 	v.notNull = notNull && op != "[]"
 	v.positive = strings.Contains("+*/", op) && !slices.ContainsFunc(args, func(v value) bool { return !v.positive })
 	made := s.compute(op, args, at)
+	if op == "/" && v.is(table.Float) {
+		made = made.cast("float")
+	}
 	v.code, v.level = made.code, made.level
 	return v
 }
@@ -80,7 +83,7 @@ func (s scope) test(op string, args []value, at diag.Span) (value, bool) {
 			return v
 		})
 	}
-	switch args = mapped(args, asFloat); {
+	switch args = mapped(s.amongFloats(args), asFloat); {
 	case comparisons[op] != "":
 		return binary(args[0], comparisons[op], args[1]), true
 	case conditions[op] != "":
@@ -126,16 +129,13 @@ func (s scope) compute(op string, args []value, at diag.Span) value {
 		}
 		return fill("F.concat($*)", a, b)
 	case op == "DIV", op == "//" && a.isInteger() && b.isInteger():
-		if a.spark != "" && b.spark != "" {
-			return value{code: "F.expr(" + quote(a.spark+" div "+b.spark) + ")"}
-		}
-		return fill(`F.call_function("div", $*)`, a, b)
+		return quotient(a, b)
 	case op == "//" && (!a.typed || !b.typed):
 		needTables(at, "//")
 	case s.isSpark() && op == "[]":
 		return fill("#0[?1]", a, b)
 	case s.isSpark() && levels[op] != 0:
-		args = amongFloats(args)
+		args = s.amongFloats(args)
 		return binary(args[0], op, args[1])
 	case op == "/" && !a.is(table.Interval), op == "//":
 		return divide(a, b)
@@ -152,6 +152,17 @@ func (s scope) compute(op string, args []value, at diag.Span) value {
 	}
 	refuse(at, "the operator %s", op)
 	return value{}
+}
+
+// quotient divides and drops the fraction, which Column has no operator for.
+func quotient(a, b value) value {
+	switch {
+	case a.spark != "" && b.spark != "":
+		return value{code: "F.expr(" + quote(a.spark+" div "+b.spark) + ")"}
+	case !a.is(table.TinyInt, table.SmallInt, table.Integer): // a double might round it
+		a = binary(a, "-", binary(a, "%", b)).cast("decimal(38,10)")
+	}
+	return binary(a, "/", b).cast("bigint")
 }
 
 func divide(a, b value) value {
@@ -194,7 +205,7 @@ func (s scope) arithmetic(a value, op string, b value, at diag.Span) value {
 	case op == "-" && !a.typed && !b.typed:
 		s.note("The tables were not given, so differences are taken to be of numbers or timestamps. For two dates, use F.datediff.")
 	}
-	sides := amongFloats([]value{a, b})
+	sides := s.amongFloats([]value{a, b})
 	return binary(sides[0], op, sides[1])
 }
 

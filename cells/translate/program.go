@@ -12,6 +12,7 @@ type program struct {
 	statements []statement
 	variables  map[string]string // by their code
 	taken      map[string]bool
+	repeats    map[string]int // of each name
 	aliases    []*alias
 	notes      []string
 	usesClock  bool // some value is a timestamp, so the session's time zone matters
@@ -41,18 +42,25 @@ const reserved = `and as assert async await break class continue def del elif el
 // define gives code a variable, or finds the one that it has.
 func (p *program) define(hint, code string) string {
 	if p.variables[code] == "" {
-		base := slug(hint)
-		if slices.Contains(strings.Fields(reserved), base) {
-			base += "_df"
-		}
-		name := base
-		for n := 2; p.taken[name]; n++ {
-			name = base + strconv.Itoa(n)
-		}
-		p.taken[name], p.variables[code] = true, name
-		p.statements = append(p.statements, statement{name, code})
+		p.variables[code] = p.identifier(hint)
+		p.statements = append(p.statements, statement{p.variables[code], code})
 	}
 	return p.variables[code]
+}
+
+// identifier finds a name that nothing has yet.
+func (p *program) identifier(hint string) string {
+	base := slug(hint)
+	if among(reserved, base) {
+		base += "_"
+	}
+	name := base
+	for p.taken[name] {
+		p.repeats[base]++
+		name = base + strconv.Itoa(p.repeats[base]+1)
+	}
+	p.taken[name] = true
+	return name
 }
 
 func (p *program) show(code string) {

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -138,22 +139,36 @@ func (l *layout) expression(level int, code, tail string) {
 		l.line(level, code+tail)
 		return
 	}
-	parts := operands(code)
+	parts, write := operands(code), l.expression
 	if parts == nil {
-		parts = links(code)
-	}
-	if len(parts) == 1 {
-		l.open(level, code, tail)
-		return
+		parts, write = steps(level, code, tail), l.open
 	}
 	for _, part := range parts[:len(parts)-1] {
-		l.expression(level, part, "")
+		write(level, part, "")
 	}
-	l.expression(level, parts[len(parts)-1], tail)
+	write(level, parts[len(parts)-1], tail)
+}
+
+// steps splits a chain of calls. Those that only finish a column stay on the line before, if there is room.
+func steps(level int, code, tail string) (parts []string) {
+	for _, link := range links(code) {
+		last := len(parts) - 1
+		method, _, _ := strings.Cut(link, "(")
+		if last >= 0 && among(".over .alias .cast", method) && (fits(level, parts[last]+link+tail) || !fits(level, parts[last]) && len(link) < lineWidth/3) {
+			parts[last] += link
+		} else {
+			parts = append(parts, link)
+		}
+	}
+	return parts
 }
 
 // open writes the contents of code's last brackets on lines of their own.
 func (l *layout) open(level int, code, tail string) {
+	if fits(level, code+tail) {
+		l.line(level, code+tail)
+		return
+	}
 	from, to, opened := -1, -1, -1
 	scan(code, func(at, depth int) {
 		if c := code[at]; depth == 0 && (c == '(' || c == '[') {
@@ -172,11 +187,20 @@ func (l *layout) open(level int, code, tail string) {
 	if len(items) == 1 || fits(level+1, inside) {
 		l.expression(level+1, inside, "")
 	} else {
-		for _, item := range items {
-			l.expression(level+1, strings.TrimSuffix(item, ","), ",")
-		}
+		l.items(level+1, items, from == 0 && code[0] == '(')
 	}
 	l.line(level, code[to:]+tail)
+}
+
+// items writes one item to a line, or, of a row of data, as many as fit.
+func (l *layout) items(level int, items []string, isRow bool) {
+	for i := 0; i < len(items); i++ {
+		item := items[i]
+		for ; isRow && i+1 < len(items) && fits(level, item+" "+items[i+1]+","); i++ {
+			item += " " + items[i+1]
+		}
+		l.expression(level, strings.TrimSuffix(item, ","), ",")
+	}
 }
 
 // text writes a long string as several, which Python joins. Other code stays as it is.
@@ -187,18 +211,18 @@ func (l *layout) text(level int, code, tail string) {
 		return
 	}
 	for !fits(level, quote(text[:min(len(text), 4*lineWidth)])+tail) {
-		end, space := 0, 0
+		end, space, comma := 0, 0, 0
 		for at, r := range text {
 			if !fits(level, quote(text[:at])+tail) {
 				break
 			}
 			if end = at; r != ' ' && at > 0 && text[at-1] == ' ' {
-				space = at
+				if space = at; strings.HasSuffix(text[:at], ", ") {
+					comma = at
+				}
 			}
 		}
-		if space > 0 {
-			end = space
-		}
+		end = cmp.Or(comma, space, end)
 		l.line(level, quote(text[:end]))
 		text = text[end:]
 	}

@@ -168,9 +168,10 @@ func (s scope) single(sub *syntax.Subquery) value {
 	default:
 		only := other.columns[0]
 		c = s.frame.addSpare(slug("the_"+only.name), facts{typ: only.typ, typed: only.typed})
-		template := `F.when(F.count("*") > 1, F.raise_error("The subquery has several rows")).otherwise(F.first($0))`
-		if limit, ok := sub.Query.Limit.(*syntax.Literal); ok && limit.Text == "1" {
-			template = "F.first($0)"
+		template := "F.first($0)"
+		if limit, ok := sub.Query.Limit.(*syntax.Literal); !ok || limit.Text != "1" {
+			template = `F.element_at(F.array(F.first($0)), F.greatest(F.count("*"), F.lit(1)).cast("int"))`
+			s.note("As in SQL, a subquery that stands for one value fails, in element_at, if it has several rows.")
 		}
 		other.then("agg", fill(template, only.value(false)).as(c.held))
 	}

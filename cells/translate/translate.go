@@ -41,7 +41,7 @@ type translator struct {
 }
 
 func newTranslator(ctx context.Context, catalog engine.Catalog, source string, dialect syntax.Dialect) *translator {
-	return &translator{program: program{variables: map[string]string{}, taken: map[string]bool{}}, ctx: ctx, catalog: catalog, source: source, dialect: dialect,
+	return &translator{program: program{variables: map[string]string{}, taken: map[string]bool{}, repeats: map[string]int{}}, ctx: ctx, catalog: catalog, source: source, dialect: dialect,
 		stored: map[string]bool{}, computed: map[string]frame{}, views: map[string]*syntax.CreateView{}, read: map[*table.Table]frame{}}
 }
 

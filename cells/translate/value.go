@@ -17,6 +17,7 @@ type facts struct {
 	notNull  bool
 	positive bool // unless it is NULL
 	nonzero  bool
+	wide     bool // it is a whole number that Spark holds, or must add up, as a decimal
 }
 
 func (f facts) is(kinds ...table.Kind) bool { return f.typed && slices.Contains(kinds, f.typ.Kind) }
@@ -48,7 +49,7 @@ type value struct {
 
 	name     string // if it is just a column: its name as a string literal, which most functions take too
 	literal  string // if it is just a constant: that, without F.lit
-	spark    string // if it is either: the same in Spark's SQL
+	spark    string // the same in Spark's SQL, if it is either or was written in that dialect
 	constant string // if it reads no column: the same in the source's SQL
 }
 
@@ -152,6 +153,10 @@ func substitute(template string, args []value) string {
 func (t *translator) infer(v value, args []value, spell func(args []string) string) value {
 	probe, texts, isConstant := &table.Table{}, make([]string, len(args)), len(args) > 0
 	v.typ, v.typed, v.constant = table.Type{}, false, ""
+	if texts := mapped(args, func(arg value) string { return arg.spark }); t.isSpark() && !slices.Contains(texts, "") {
+		v.spark = "(" + spell(texts) + ")"
+	}
+	v.wide = slices.ContainsFunc(args, func(arg value) bool { return arg.wide })
 	for i, arg := range args {
 		if texts[i] = arg.constant; !arg.typed {
 			return v
@@ -200,9 +205,9 @@ func (t *translator) whole(v value, what string, at diag.Span) int64 {
 	if v.constant == "" {
 		refuse(at, "%s that is not a constant", what)
 	}
-	c := t.evaluate("CAST("+v.constant+" AS BIGINT)", at)
+	c := t.evaluate("TRY_CAST("+v.constant+" AS BIGINT)", at)
 	if c.IsNull(0) {
-		refuse(at, "%s that is NULL", what)
+		refuse(at, "%s that is NULL or out of range", what)
 	}
 	return c.Ints()[0]
 }

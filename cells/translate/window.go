@@ -83,6 +83,9 @@ func (w *window) variable(order []value) string {
 	if len(keys) > 0 || w.needsKey {
 		f.then("orderBy", cmp.Or(list(keys...), "F.lit(1)"))
 	}
+	if w.hint == "w" && len(w.partition) == 0 && len(keys) == 0 {
+		return w.scope.define("all_rows", f.code)
+	}
 	return w.scope.define(w.hint, f.code)
 }
 
