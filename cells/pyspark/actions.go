@@ -1,6 +1,7 @@
 package pyspark
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/windownotebook/window-notebook/cells/pyspark/internal/query"
@@ -39,6 +40,11 @@ func init() {
 		"printSchema(level=None)": func(s *Session, df *dataFrame, a []py.Value) py.Value {
 			depth, _ := a[0].(int)
 			s.in.Print(value.Tree(df.frame.Fields(), depth) + "\n")
+			return nil
+		},
+		"explain(extended=None, mode=None)": func(s *Session, df *dataFrame, _ []py.Value) py.Value {
+			const key = "spark.sql.shuffle.partitions"
+			s.in.Print(s.env.Explain(df.frame, cmp.Or(s.conf[key], defaultSettings[key])) + "\n")
 			return nil
 		},
 		"collect()": func(s *Session, df *dataFrame, _ []py.Value) py.Value { return s.collect(df.frame, math.MaxInt) },

@@ -89,10 +89,6 @@ func (c *column) Binary(in *py.Interp, op py.Op, other py.Value, reflected bool)
 	if !ok && op != "**" {
 		return py.NotImplemented
 	}
-	if _, isBool := other.(bool); (op == "&" || op == "|") && !isBool && !isColumn(other) && other != nil {
-		value.Raise(value.Py4JError.Errorf("", "Method %s([class %s]) does not exist.", o.name, py.TypeName(other)).
-			Hintf("%s binds more tightly than a comparison. Put each side in parentheses: (a > 1) %[1]s (b < 2).", op))
-	}
 	args := []*query.Expr{c.expr, s.lit(other)}
 	if reflected && (op == "-" || op == "/" || op == "%" || op == "**") { // PySpark leaves the column first in the others
 		slices.Reverse(args)
@@ -201,10 +197,10 @@ func init() {
 	all := methods[*column]{
 		"alias|name(*alias, **kwargs)": func(s *Session, c *column, a []py.Value) py.Value {
 			names := texts("alias", a[0].(py.Tuple))
-			if len(names) != 1 {
-				py.Refuse("an alias of %d names", len(names))
+			if len(names) != 1 && (len(names) != 2 || !strings.HasPrefix(c.expr.Func, "posexplode")) {
+				py.Refuse("an alias of %d names here", len(names))
 			}
-			return &column{c.expr.As(names[0])}
+			return &column{c.expr.AsSeveral(names)}
 		},
 		"cast|astype(dataType)": func(s *Session, c *column, a []py.Value) py.Value {
 			return s.column(query.Cast(c.expr, castType(a[0])))

@@ -1,6 +1,7 @@
 package pyspark
 
 import (
+	"math"
 	"slices"
 
 	"github.com/windownotebook/window-notebook/cells/pyspark/internal/query"
@@ -56,7 +57,7 @@ func (s *Session) typed(v py.Value, t spark.Type) *query.Expr {
 		v = float64(n)
 	}
 	e := s.lit(v)
-	if own := value.Infer(s.in, v); own.Kind == t.Kind || own.IsIntegral() && t.Kind == table.Integer && v.(int) == int(int32(v.(int))) { //nolint:gosec // the test of whether it fits
+	if n, ok := v.(int); value.Infer(s.in, v).Kind == t.Kind || ok && t.Kind == table.Integer && max(n, -n) <= math.MaxInt32 {
 		return e
 	}
 	return query.Cast(e, t.SQL())
@@ -94,7 +95,13 @@ func (s *Session) fillna(f *query.Frame, a []py.Value) *query.Frame {
 			fill(c, a[0])
 		}
 	}
-	return s.changed(f, changes)
+	filled := s.changed(f, changes)
+	for i, c := range f.Columns {
+		if changes[c] != nil && c.Type.IsNumeric() && !c.Type.IsFloat() {
+			filled.Columns[i].Type.Nullable = c.Type.Nullable // Spark casts the value from a double, which might give NULL
+		}
+	}
+	return filled
 }
 
 // isPresent is whether a value is neither NULL nor NaN.

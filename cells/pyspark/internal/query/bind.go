@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +22,22 @@ func (env *Env) Options() engine.Options {
 func (env *Env) prepare(catalog engine.Catalog, marked string) *engine.Statement {
 	sql := plain(marked)
 	statement, err := engine.Prepare(catalog, sql, diag.Span{End: len(sql)}, env.Options())
+	if fault, ok := errors.AsType[*diag.Error](err); ok && stepHints[fault.Code] != "" {
+		err = fault.Hintf("%s", stepHints[fault.Code])
+	}
 	if err != nil {
 		env.Fail(diag.Move(diag.Span{}, err))
 	}
 	return statement
+}
+
+// stepHints replace the ways out that speak of SQL's clauses, by Spark's condition.
+var stepHints = map[string]string{
+	"MISSING_GROUP_BY":        "An aggregate makes one row of many. To keep every row, give it a window: .over(Window.partitionBy(…)). For a row for each group, write groupBy(…).agg(…).",
+	"MISSING_AGGREGATION":     "Each column of agg must be a key of groupBy, or be inside an aggregate. To keep every row, use a window instead of groupBy.",
+	"INVALID_WHERE_CONDITION": "Give the aggregate a column of its own first, with agg or over a window, and filter on that column.",
+	"_LEGACY_ERROR_TEMP_1034": "A filter runs before windows do. Give the window a column of its own with withColumn, and filter on that column.",
+	"NUM_COLUMNS_MISMATCH":    "Columns are matched by position. Select the same ones on both sides, or write unionByName(other, allowMissingColumns=True).",
 }
 
 // withStandIn adds an empty table of some columns.

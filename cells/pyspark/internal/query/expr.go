@@ -53,6 +53,7 @@ type traits uint8
 
 const (
 	hasWindow traits = 1 << iota
+	nestsWindows
 	hasAggregate
 	hasGenerator
 	hasVolatile
@@ -112,6 +113,9 @@ func built(e Expr) *Expr {
 		for _, inner := range arg.Args {
 			e.has |= inner.has
 		}
+	}
+	if e.Kind == Over && traitsOf(e.Args)&hasWindow != 0 {
+		e.has |= nestsWindows
 	}
 	if e.has |= functionTraits[e.Func]; e.Kind == Name || e.Kind == subquery {
 		e.has |= hasLooseName
@@ -213,6 +217,11 @@ func Case(args ...*Expr) *Expr {
 // As is e under a name.
 func (e *Expr) As(name string) *Expr {
 	return built(Expr{Kind: Alias, Parts: []string{name}, Args: []*Expr{e.bare()}, At: e.At})
+}
+
+// AsSeveral is a generator under a name for each of its columns.
+func (e *Expr) AsSeveral(names []string) *Expr {
+	return built(Expr{Kind: Alias, Parts: names, Args: []*Expr{e.bare()}, At: e.At})
 }
 
 // bare is e without its alias.

@@ -72,9 +72,15 @@ func (b *block) outputs(e *Expr) bool {
 // inlined gives expressions on the block's outputs in terms of its FROM. It reports false if
 // that would repeat a computation inside another, or change what a loose name means.
 func (b *block) inlined(exprs []*Expr) (_ []*Expr, isPlain bool) {
-	byID := make(map[*attr]*Expr, len(b.items))
-	for _, it := range b.items {
-		byID[it.id] = it.expr
+	at := 0 // columns tend to be asked for in their order
+	find := func(ref *Expr) *Expr {
+		for range b.items {
+			if b.items[at].id == ref.column.id {
+				return b.items[at].expr
+			}
+			at = (at + 1) % len(b.items)
+		}
+		panic("a step reads a column that its input lacks: " + ref.column.Name)
 	}
 	isPlain = traitsOf(exprs)&hasLooseName == 0 || b.isTable()
 	var inside func(e *Expr) *Expr
@@ -82,12 +88,12 @@ func (b *block) inlined(exprs []*Expr) (_ []*Expr, isPlain bool) {
 		if e.Kind != Ref {
 			return e.mapArgs(inside)
 		}
-		isPlain = isPlain && byID[e.column.id].Kind == stored
-		return byID[e.column.id]
+		isPlain = isPlain && find(e).Kind == stored
+		return find(e)
 	}
 	return Map(exprs, func(e *Expr) *Expr {
 		if e = e.bare(); e.Kind == Ref {
-			return byID[e.column.id]
+			return find(e)
 		}
 		return inside(e)
 	}), isPlain
@@ -108,10 +114,9 @@ func itemsOf(f *Frame, exprs []*Expr) []item {
 
 func (p *printer) project(b *block, f *Frame) *block {
 	has := traitsOf(f.items)
-	if has&hasWindow != 0 {
-		if inner, outer := hoisted(f, b); inner != nil {
-			return p.project(p.project(b, inner), outer)
-		}
+	if slices.ContainsFunc(f.items, func(e *Expr) bool { return e.has&nestsWindows != 0 }) {
+		inner, outer := hoisted(f, b)
+		return p.project(p.project(b, inner), outer)
 	}
 	items, fits := b.projected(f)
 	if !fits {
@@ -132,24 +137,24 @@ func (b *block) projected(f *Frame) (_ []item, fits bool) {
 		return nil, false
 	}
 	exprs, isPlain := b.inlined(f.items)
-	old := make(map[*Expr]int, len(b.items))
-	for i, it := range b.items {
-		old[it.expr] = i
-	}
 	items := itemsOf(f, exprs)
 	var kept, added []string
 	for i := range items {
-		if n, ok := old[exprs[i]]; ok {
+		n := i
+		if n >= len(b.items) || b.items[n].expr != exprs[i] {
+			n = slices.IndexFunc(b.items, func(it item) bool { return it.expr == exprs[i] })
+		}
+		if n >= 0 {
 			items[i].sorts, items[i].at = b.items[n].sorts, b.items[n].at
-			kept = append(kept, items[i].sorts...)
+			kept = withNew(kept, items[i].sorts)
 		} else {
 			items[i].sorts = sortsOf(exprs[i])
-			added = append(added, items[i].sorts...)
+			added = withNew(added, items[i].sorts)
 		}
 	}
 	// The windows of one SELECT sort in the order in which they first appear, and Spark's in the order of the steps.
 	stepwise := slices.DeleteFunc(sortsIn(b.items), func(sort string) bool { return !slices.Contains(kept, sort) })
-	stepwise = slices.Compact(append(stepwise, firstOfEach(added)...))
+	stepwise = slices.Compact(append(stepwise, added...))
 	losesKey := slices.ContainsFunc(b.order, func(key *Expr) bool {
 		return (b.grouped || key.Args[0].Kind != stored) && b.outputs(key.Args[0]) && !slices.Contains(exprs, key.Args[0])
 	})
@@ -160,27 +165,27 @@ func (b *block) projected(f *Frame) (_ []item, fits bool) {
 		b.isCut() && computes,
 		has&hasWindow != 0 && b.order != nil,
 		has&hasGenerator != 0 && !b.isRowByRow(),
-		b.has()&hasVolatile != 0 && len(firstOfEach(exprs)) < len(exprs):
+		b.has()&hasVolatile != 0 && len(withNew(nil, exprs)) < len(exprs):
 		return items, false
 	}
 	return items, true
 }
 
-func firstOfEach[T comparable](all []T) (firsts []T) {
-	seen := map[T]bool{}
-	for _, one := range all {
-		if !seen[one] {
-			seen[one], firsts = true, append(firsts, one)
+// withNew adds to a list those that it lacks.
+func withNew[T comparable](list, more []T) []T {
+	for _, one := range more {
+		if !slices.Contains(list, one) {
+			list = append(list, one)
 		}
 	}
-	return firsts
+	return list
 }
 
 func sortsIn(items []item) (sorts []string) {
 	for _, it := range items {
-		sorts = append(sorts, it.sorts...)
+		sorts = withNew(sorts, it.sorts)
 	}
-	return firstOfEach(sorts)
+	return sorts
 }
 
 // eachWindow visits the window calls in e, inner ones first.
@@ -209,7 +214,7 @@ func keyWriter(column func(*Expr) string) *writer {
 	return &writer{column: column, table: func(use tableUse) string { return use.name }, taken: func(string) bool { return false }}
 }
 
-// hoisted splits a select in two if it has a window inside a window, which DuckDB cannot run.
+// hoisted splits in two a select that has a window inside a window, which DuckDB cannot run.
 func hoisted(f *Frame, b *block) (inner, outer *Frame) {
 	inner = &Frame{at: f.at}
 	add := func(e *Expr, name string, id *attr) *Expr {
@@ -231,11 +236,7 @@ func hoisted(f *Frame, b *block) (inner, outer *Frame) {
 		}
 		return e.mapArgs(func(arg *Expr) *Expr { return hoist(arg, inWindow || e.Kind == Over) })
 	}
-	outer = &Frame{at: f.at, Columns: f.Columns, items: Map(f.items, func(e *Expr) *Expr { return hoist(e, false) })}
-	if len(inner.items) == len(b.items) {
-		return nil, nil
-	}
-	return inner, outer
+	return inner, &Frame{at: f.at, Columns: f.Columns, items: Map(f.items, func(e *Expr) *Expr { return hoist(e, false) })}
 }
 
 func (p *printer) filter(b *block, f *Frame) *block {

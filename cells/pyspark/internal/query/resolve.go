@@ -132,10 +132,7 @@ func (s *scope) expr(e *Expr) *Expr {
 			Hintf("asc and desc belong in orderBy, around the whole key."))
 	case e.Kind == Over:
 		w, call := e.window(), s.expr(e.Args[0].bare())
-		if !call.isCall() {
-			s.env.Fail(spark.Analysis.Errorf("UNSUPPORTED_EXPR_FOR_WINDOW", `Expression "%s" not supported within a window function.`, call).
-				Hintf("Only an aggregate or a window function takes a window. Put .over(w) straight on that function, and compute with the result afterwards."))
-		}
+		s.checkWindowed(call)
 		return call.Over(Window{s.list(w.Partition), Map(w.Order, s.sortKey), w.Bounds}).Placed(e.At)
 	case e.Func == "struct":
 		return Call("struct", Map(s.list(e.Args), func(field *Expr) *Expr {
@@ -150,8 +147,15 @@ func (s *scope) expr(e *Expr) *Expr {
 	return e.mapArgs(s.expr)
 }
 
-func (e *Expr) isCall() bool {
-	return e.Kind == Form && e.level == Atom && !slices.Contains([]string{"", ".", "cast", "try_cast", "when"}, e.Func)
+// checkWindowed refuses what SQL could not even write before OVER, and an aggregate that is wrapped in something else.
+func (s *scope) checkWindowed(e *Expr) {
+	const hint = "Only an aggregate or a window function takes a window. Put .over(w) straight on that function, and compute with the result afterwards."
+	if e.has&hasAggregate != 0 && !e.IsAggregate() && !slices.Contains([]string{"lag", "lead", "nth_value"}, e.Func) {
+		s.env.Fail(spark.Analysis.Errorf("MISSING_GROUP_BY", "The query does not include a GROUP BY clause. Add GROUP BY or turn it into the window functions using OVER clauses.").Hintf(hint))
+	}
+	if e.Kind != Form || e.level != Atom || slices.Contains([]string{"", ".", "cast", "try_cast", "when"}, e.Func) {
+		s.env.Fail(spark.Analysis.Errorf("UNSUPPORTED_EXPR_FOR_WINDOW", `Expression "%s" not supported within a window function.`, e).Hintf(hint))
+	}
 }
 
 func (s *scope) sortKey(key *Expr) *Expr { return asSortKey(key).mapArgs(s.expr) }

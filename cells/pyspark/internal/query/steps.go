@@ -14,31 +14,64 @@ func (env *Env) Select(f *Frame, items []*Expr) *Frame {
 	s := &scope{env: env, frame: f}
 	items = s.resolveItems(items)
 	has := traitsOf(items)
+	if has&hasGenerator != 0 {
+		if i := slices.IndexFunc(items, func(e *Expr) bool { return strings.HasPrefix(e.bare().Func, "posexplode") && len(e.bare().Args) == 1 }); i >= 0 {
+			return env.posexplode(s.frame, items, i)
+		}
+	}
 	if has&hasAggregate != 0 {
 		return env.group(s.frame, nil, items, "")
 	}
 	isBound := func(e *Expr) bool { return has&hasLooseName != 0 || e.bare().Kind != Ref }
 	var fields []spark.Field
-	if bound := slices.DeleteFunc(slices.Clone(items), func(e *Expr) bool { return !isBound(e) }); len(bound) > 0 {
+	var bound []*Expr
+	for _, e := range items {
+		if isBound(e) {
+			bound = append(bound, e)
+		}
+	}
+	if len(bound) > 0 {
 		fields = env.bindItems(s.frame, clauses{items: bound})
 	}
 	columns := Map(items, func(e *Expr) *Column {
-		var field spark.Field
+		own := fields
 		if isBound(e) {
-			field, fields = fields[0], fields[1:]
-		} else {
-			field = e.bare().column.Field
+			fields = fields[1:]
 		}
-		if e.Kind == Ref {
+		switch {
+		case e.Kind == Ref:
 			return e.column
+		case isBound(e):
+			return columnOf(e, own[0])
 		}
-		return columnOf(e, field)
+		return columnOf(e, e.bare().column.Field)
 	})
 	return env.add(Frame{step: project, items: items, Columns: columns}, s.frame)
 }
 
+// posexplode is a select whose item i gives two columns. It explodes pairs of a position and a value.
+func (env *Env) posexplode(f *Frame, items []*Expr, i int) *Frame {
+	names, call := []string{"pos", "col"}, items[i].bare()
+	if items[i].Kind == Alias {
+		names = items[i].Parts
+	}
+	if len(names) != 2 {
+		env.Fail(spark.Analysis.Errorf("UDTF_ALIAS_NUMBER_MISMATCH", "The number of aliases does not match the number of columns: expected 2, but got %d.", len(names)).
+			Hintf(`posexplode gives two columns. Name both in select: .alias("pos", "value").`))
+	}
+	value, position := NewVariable(), NewVariable()
+	pairs := Call("transform", call.Args[0], NewLambda([]*Expr{value, position}, Call("struct", position.As("pos"), value.As("col"))))
+	items[i] = Call(strings.TrimPrefix(call.Func, "pos"), pairs).As("pair")
+	exploded := env.Select(f, items)
+	refs := exploded.Refs()
+	return env.Select(exploded, slices.Replace(refs, i, i+1, withFields(refs[i], []string{"pos"}).As(names[0]), withFields(refs[i], []string{"col"}).As(names[1])))
+}
+
 // resolveItems is list, where a plain * does not take in the hidden columns that other items need.
 func (s *scope) resolveItems(items []*Expr) []*Expr {
+	if !slices.ContainsFunc(items, func(e *Expr) bool { return e.Kind == Star }) {
+		return s.list(items)
+	}
 	expanded := make([]*Expr, 0, len(items))
 	for _, e := range items {
 		if e.Kind == Star && e.from == nil && len(e.Parts)+len(e.Args) == 0 {
@@ -119,7 +152,20 @@ func (env *Env) Group(f *Frame, keys, aggregates []*Expr, grouping string) *Fram
 		counted := env.group(s.frame, nil, append(items, CountAll()), "")
 		return env.Select(counted, counted.Refs()[:len(items)])
 	}
-	return env.group(s.frame, Map(keys, (*Expr).bare), items, grouping)
+	return env.group(s.frame, Map(keys, func(key *Expr) *Expr { return env.byPosition(key, items, "GROUP").bare() }), items, grouping)
+}
+
+// byPosition is the item that a key stands for if it is a whole number, even one made with lit; else the key.
+func (env *Env) byPosition(key *Expr, items []*Expr, clause string) *Expr {
+	n, ok := key.position()
+	if !ok {
+		return key
+	}
+	if n < 1 || n > len(items) {
+		env.Fail(spark.Analysis.Errorf(clause+"_BY_POS_OUT_OF_RANGE", "%s BY position %d is not in select list (valid range is [1, %d]).", clause, n, len(items)).
+			Hintf("Spark takes a whole number here for the position of a column."))
+	}
+	return items[n-1]
 }
 
 // CountAll is count(*).
@@ -168,10 +214,13 @@ func (env *Env) Filter(f *Frame, condition *Expr) *Frame {
 // Sort is f in order. There is one partition, so sorting within partitions differs only in the plan.
 func (env *Env) Sort(f *Frame, keys []*Expr, withinPartitions bool) *Frame {
 	s := &scope{env: env, frame: f, deep: true}
-	keys = Map(keys, func(key *Expr) *Expr { return s.sortKey(s.lend(key)) })
+	keys = Map(keys, func(key *Expr) *Expr {
+		key = asSortKey(key).mapArgs(func(value *Expr) *Expr { return env.byPosition(value, f.Refs(), "ORDER") })
+		return s.sortKey(s.lend(key))
+	})
 	keys = slices.DeleteFunc(keys, func(key *Expr) bool {
 		value := key.Args[0].bare()
-		return value.Kind == Form && value.Func == "" && len(value.Args) == 0 // a constant, which SQL might take for a position
+		return value.Kind == Form && value.Func == "" && len(value.Args) == 0 // a constant
 	})
 	if len(keys) == 0 {
 		return f

@@ -214,16 +214,20 @@ func (b *Bounds) sql(asSparkHolds bool) string {
 
 // groupBy writes a GROUP BY's list. A bare whole number there would be a position.
 func (w *writer) groupBy(keys []*Expr, grouping string) string {
-	list := w.list(Map(keys, func(key *Expr) *Expr { return pick(key.isPosition(), Cast(key, "INT"), key) }))
+	list := w.list(Map(keys, func(key *Expr) *Expr {
+		_, isPosition := key.position()
+		return pick(isPosition, Cast(key, "INT"), key)
+	}))
 	return pick(grouping == "", list, grouping+" ("+list+")")
 }
 
-func (e *Expr) isPosition() bool {
-	if e = e.bare(); e.Kind != Form || len(e.Parts) != 1 {
-		return false
+// position is the value of a bare whole number.
+func (e *Expr) position() (int, bool) {
+	if e.Kind != Form || len(e.Parts) != 1 {
+		return 0, false
 	}
-	_, err := strconv.ParseInt(e.Parts[0], 10, 32)
-	return err == nil
+	n, err := strconv.ParseInt(e.Parts[0], 10, 32)
+	return int(n), err == nil
 }
 
 // names hands out names that differ, whatever their case.

@@ -57,6 +57,15 @@ func inferSchema(in *py.Interp, records []py.Value, names []string) []spark.Fiel
 		}
 		t = merged(t, next)
 	}
+	for i := range t.Fields {
+		// PySpark merges rows by name, so namesakes all take in the type of the last.
+		for j := len(t.Fields) - 1; j > i && len(records) > 1; j-- {
+			if t.Fields[j].Name == t.Fields[i].Name {
+				t.Fields[i].Type = merged(t.Fields[i].Type, t.Fields[j].Type)
+				break
+			}
+		}
+	}
 	if hasVoid(t) {
 		Raise(ValueError.Errorf("CANNOT_DETERMINE_TYPE", "Some of types cannot be determined after inferring.").
 			Hintf(`A column has nothing but None. Give the types too, as in "id int, name string".`))
