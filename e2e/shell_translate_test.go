@@ -36,7 +36,7 @@ func TestShellSaysWhatHasNoTranslation(t *testing.T) {
 		"groups.sql": "groups.sql:1:32: error: There is no PySpark translation of GROUPS",
 		"cast.sql":   "--table NAME=FILE",
 		"empty.sql":  "no query",
-		"udf.py":     "udf.py:3:1: error: There is no SQL translation of a Python UDF",
+		"udf.py":     "udf.py:3:57: error: There is no SQL translation of a Python UDF",
 		"idle.py":    "has no action",
 		"many.py":    "more than 50 actions",
 	} {

@@ -48,7 +48,7 @@ func (s scope) summary(e *syntax.Call) value {
 			c.args = append(c.args, s.expr(arg))
 		}
 	}
-	if isGrouping(c.name) {
+	if isGrouping(c.name) && c.args != nil {
 		return groupingBits(c.args)
 	}
 	if e.Within && len(e.OrderBy) == 1 && (strings.HasPrefix(c.name, "quantile") || strings.HasPrefix(c.name, "percentile") || c.name == "mode") {

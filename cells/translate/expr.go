@@ -173,11 +173,11 @@ func (s scope) meansAlias(ref *syntax.Column, aliased syntax.Expr) bool {
 	if s.inRow && has(aliased, func(e syntax.Expr) bool { return isWindow(e) || s.isAggregate(e) }) {
 		return false
 	}
-	for _, w := range s.written { // a name that is read before it is an alias is a column's
+	for _, w := range s.written { // it is a column's if the list reads it before the alias, or the alias only renames
 		if has(w.Expr, func(e syntax.Expr) bool { return isA[*syntax.Column](e) && strings.EqualFold(hintOf(e), name) }) {
 			return false
 		}
-		if strings.EqualFold(w.Alias.Text, name) {
+		if strings.EqualFold(w.Alias.Text, name) && !isA[*syntax.Column](aliased) {
 			break
 		}
 	}
@@ -199,8 +199,8 @@ func (s scope) column(ref *syntax.Column) value {
 		return outer.expr(ref)
 	}
 	if c == nil {
-		if c, fields = s.frame.lookUp(ref, true); c != nil && s.joinsOuter && len(s.frame.open) == 1 {
-			c.alias = s.frame.open[0].alias // the subquery's own table comes first
+		if c, fields = s.frame.lookUp(ref, true); c != nil && s.qualify && len(s.frame.open) == 1 {
+			c.alias = s.frame.open[0].alias // no other table here can have it
 		}
 	}
 	if c == nil {

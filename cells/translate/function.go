@@ -72,7 +72,7 @@ func (s scope) call(e *syntax.Call) value {
 		return s.higherOrder(e)
 	}
 	name, args := s.canonical(e), mapped(e.Args, s.expr)
-	if op := operators[name]; op != "" && !s.isSpark() {
+	if op := operators[name]; op != "" && !s.isSpark() && len(args) == 2+strings.Count(op, ":") {
 		return s.operate(op, args, e.Span)
 	}
 	v := s.infer(value{}, args, func(args []string) string {

@@ -184,9 +184,6 @@ func (s scope) arithmetic(a value, op string, b value, at diag.Span) value {
 	if op == "+" && (b.is(table.Date) || b.isTimestamp()) {
 		a, b = b, a
 	}
-	if b.is(table.Varchar) && op == "-" && a.typed {
-		b = s.convert(b, a.typ, false, at)
-	}
 	switch {
 	case op == "-" && (a.is(table.Date) && b.is(table.Date)):
 		return fill("F.datediff($0, $1)", a, b)

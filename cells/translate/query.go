@@ -235,7 +235,6 @@ func (t *translator) storedTable(name syntax.Name) frame {
 // series translates a function in FROM.
 func (s scope) series(source *syntax.TableCall) (f frame) {
 	name := fold(source.Name.Text)
-	s.frame = &frame{}
 	args := mapped(source.Args, s.nested().withFrame(&frame{}).expr)
 	if source.Ordinality || slices.ContainsFunc(args, func(v value) bool { return v.constant == "" }) {
 		refuse(source.Span, "%s in FROM with ordinality or with arguments that are not constants", name)

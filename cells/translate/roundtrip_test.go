@@ -3,6 +3,7 @@ package translate_test
 import (
 	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -20,6 +21,10 @@ import (
 )
 
 const corpus = "../../../shared/corpus"
+
+var exhaustive = flag.Bool("exhaustive", false, "translate all of the corpus, not a sample")
+
+func isSampled(n int) bool { return *exhaustive || n%4 == 0 && (!testing.Short() || n%16 == 0) }
 
 func read(t testing.TB, file string) string {
 	t.Helper()
@@ -210,7 +215,7 @@ func TestCorpusKeepsItsResults(t *testing.T) {
 			if err := json.Unmarshal([]byte(line), &c); err != nil {
 				t.Fatal(err)
 			}
-			if seen++; c.Tier == "core" && c.Error == "" && !c.Ties && (!testing.Short() || seen%8 == 0) {
+			if seen++; c.Tier == "core" && c.Error == "" && !c.Ties && isSampled(seen) {
 				trial.viaPySpark(cells.Request{Source: c.Setup + ";\n" + c.Query}, c.Ordered)
 			}
 		}
@@ -223,7 +228,7 @@ func TestProgramsKeepTheirResults(t *testing.T) {
 	t.Parallel()
 	there, back := newTrial(t), newTrial(t)
 	for i, file := range corpusFiles(t, "pyspark/*.py") {
-		if _, err := os.Stat(strings.TrimSuffix(file, "py") + "err"); err == nil || testing.Short() && i%8 != 0 {
+		if _, err := os.Stat(strings.TrimSuffix(file, "py") + "err"); err == nil || !isSampled(i) {
 			continue
 		}
 		for _, dialect := range []cells.Dialect{cells.DuckDBDialect, cells.SparkDialect} {

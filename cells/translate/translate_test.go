@@ -14,6 +14,7 @@ import (
 	"github.com/windownotebook/window-notebook/cells/translate"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
@@ -104,6 +105,21 @@ func TestDoublingAliasesMeetALimit(t *testing.T) {
 	_, err := translate.Script(t.Context(), engine.Catalog{}, sql+" FROM t", syntax.DuckDB)
 	if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Kind != diag.Limit {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Without tables no binder has counted a call's arguments.
+func TestEveryFunctionTakesAnyArguments(t *testing.T) {
+	for _, name := range append(fn.Names(), "grouping") {
+		for _, args := range []string{"", "*", "x", "x, 'a'", "1, x, 2"} {
+			for _, over := range []string{"", " OVER (ORDER BY x RANGE INTERVAL 1 MONTH PRECEDING)"} {
+				sql := "SELECT " + syntax.QuoteName(name) + "(" + args + ")" + over + " FROM t"
+				_, err := translate.Query(t.Context(), engine.Catalog{}, sql, diag.Span{End: len(sql)}, syntax.DuckDB)
+				if fault, ok := errors.AsType[*diag.Error](err); err != nil && (!ok || fault.Span == diag.Span{}) {
+					t.Errorf("%s gives an error with no place: %v", sql, err)
+				}
+			}
+		}
 	}
 }
 
