@@ -15,7 +15,7 @@ const (
 	defaultLength = 20
 )
 
-func init() {
+func defineActions() {
 	take := func(s *Session, df *dataFrame, a []py.Value) py.Value {
 		n := whole("num", a[0])
 		s.env.Limit(df.frame, n) // for its error

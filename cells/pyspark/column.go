@@ -193,9 +193,9 @@ func (s *Session) extendCase(c *column, method string, more ...*query.Expr) py.V
 
 func castType(v py.Value) string { return value.AsType("dataType", v).AllNullable().SQL() }
 
-func init() {
+func defineColumn() {
 	all := methods[*column]{
-		"alias|name(*alias, **kwargs)": func(s *Session, c *column, a []py.Value) py.Value {
+		"alias|name(*alias, **kwargs)": func(_ *Session, c *column, a []py.Value) py.Value {
 			names := texts("alias", a[0].(py.Tuple))
 			if len(names) != 1 && (len(names) != 2 || !strings.HasPrefix(c.expr.Func, "posexplode")) {
 				py.Refuse("an alias of %d names here", len(names))

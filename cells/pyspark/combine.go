@@ -12,7 +12,7 @@ import (
 
 // This file has the methods that take a second DataFrame, and unpivot.
 
-func init() {
+func defineCombinations() {
 	all := steps{
 		"join(other, on=None, how=None)": (*Session).join,
 		"crossJoin(other)": func(s *Session, f *query.Frame, a []py.Value) *query.Frame {

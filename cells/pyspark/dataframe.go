@@ -116,7 +116,7 @@ func (all steps) add() {
 	}
 }
 
-func init() {
+func defineDataFrame() {
 	same := func(_ *Session, f *query.Frame, _ []py.Value) *query.Frame { return f }
 	caching := func(cached bool) func(*Session, *dataFrame, []py.Value) py.Value {
 		return func(_ *Session, df *dataFrame, _ []py.Value) py.Value { df.cached = cached; return df }

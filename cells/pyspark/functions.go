@@ -12,27 +12,30 @@ import (
 )
 
 func functionsModule() *py.Module {
-	all := declared(signatures)
+	var all []py.Value
 	define := func(declaration string, body func(s *Session, a []py.Value) py.Value) {
 		names, parameters, _ := strings.Cut(declaration, "(")
 		for name := range strings.SplitSeq(names, "|") {
 			all = append(all, py.Def(name+"("+parameters, func(in *py.Interp, a []py.Value) py.Value { return body(session(in), a) }))
 		}
 	}
+	for _, name := range strings.Fields(sparkFunctions) {
+		define(name+"(*args, **kwargs)", func(*Session, []py.Value) py.Value { return py.Refuse("the function %s", name) })
+	}
+	all = append(all, declared(signatures)...)
 	for declaration, build := range specialFunctions {
 		define(declaration, func(s *Session, a []py.Value) py.Value { return s.column(build(s, a)) })
 	}
 	for name, order := range sortOrders {
 		define(name+"(col)", func(s *Session, a []py.Value) py.Value { return s.column(s.named(a[0]).Sorted(order[0], order[1])) })
 	}
-	for _, name := range strings.Fields(lacking) {
-		define(name+"(*args, **kwargs)", func(*Session, []py.Value) py.Value { return py.Refuse("the function %s", name) })
-	}
 	define("broadcast(df)", func(s *Session, a []py.Value) py.Value {
 		return &dataFrame{frame: s.env.Shuffle(frameOf("df", a[0]), "broadcast", 0, nil)}
 	})
 	define("udf(f=None, returnType=None, *, useArrow=None)", (*Session).defineUDF)
-	return py.NewModule("pyspark.sql.functions", nil, all...)
+	module := py.NewModule("pyspark.sql.functions", nil, append(all, columnType, dataFrameType)...)
+	module.Partial, module.All = false, strings.Fields(sparkFunctions)
+	return module
 }
 
 // specialFunctions are those that are not one plain call in SQL.
@@ -64,6 +67,10 @@ var specialFunctions = map[string]func(s *Session, a []py.Value) *query.Expr{
 			return query.Call("ln", s.named(a[0]))
 		}
 		return query.Call("log", s.argument('n', a[0]), s.named(a[1]))
+	},
+	"call_function|call_udf(funcName, *cols)": func(s *Session, a []py.Value) *query.Expr {
+		name, args := text("funcName", a[0]), s.allNamed(a[1])
+		return query.Template(strings.ToLower(name), query.Quote(name)+"("+query.Holes(len(args))+")", args...)
 	},
 	"bitwise_not|bitwiseNOT(col)": func(s *Session, a []py.Value) *query.Expr {
 		return query.Operator("~", "~§", query.Bits, s.named(a[0]))

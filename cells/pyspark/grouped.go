@@ -31,7 +31,7 @@ func (*grouped) Type() *py.Type { return groupedType }
 // maxPivotValues is Spark's own limit.
 const maxPivotValues = 10_000
 
-func init() {
+func defineGrouping() {
 	for names, grouping := range map[string]string{"groupBy|groupby": "", "rollup": "ROLLUP", "cube": "CUBE"} {
 		methods[*dataFrame]{names + "(*cols)": func(s *Session, df *dataFrame, a []py.Value) py.Value {
 			return &grouped{frame: df.frame, keys: s.keys(df.frame, a[0]), grouping: grouping}

@@ -13,7 +13,7 @@ import (
 
 // This file has the methods for missing values.
 
-func init() {
+func defineMissingValues() {
 	steps{
 		"fillna(value, subset=None)":                  (*Session).fillna,
 		"dropna(how='any', thresh=None, subset=None)": (*Session).dropna,

@@ -26,7 +26,7 @@ var (
 
 // defineStage gives a class its constructor, and a getter and a setter for each parameter.
 func defineStage(class *py.Type, parameters string) {
-	names := query.Map(strings.Split(parameters, ", "), func(parameter string) string { return parameter[:strings.Index(parameter, "=")] })
+	names := query.Map(strings.Split(parameters, ", "), func(parameter string) string { return strings.Split(parameter, "=")[0] })
 	class.New = py.Def(class.Name+"(*, "+parameters+")", func(_ *py.Interp, a []py.Value) py.Value {
 		st := &stage{class, map[string]py.Value{}}
 		for i, name := range names {
@@ -46,7 +46,7 @@ func defineStage(class *py.Type, parameters string) {
 	}
 }
 
-func init() {
+func defineStages() {
 	defineStage(assemblerType, "inputCols=None, outputCol=None, handleInvalid='error'")
 	defineStage(regressionType, "featuresCol='features', labelCol='label', predictionCol='prediction', maxIter=100, regParam=0.0, elasticNetParam=0.0, "+
 		"tol=1e-06, fitIntercept=True, threshold=0.5, probabilityCol='probability', rawPredictionCol='rawPrediction', standardization=True, weightCol=None, family='auto'")

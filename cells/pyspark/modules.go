@@ -10,13 +10,18 @@ import (
 )
 
 // modules gives the modules of the package pyspark, by name.
-var modules func() map[string]*py.Module
-
-func init() { modules = sync.OnceValue(buildModules) }
+var modules = sync.OnceValue(buildModules)
 
 const version = "4.1.2"
 
 func buildModules() map[string]*py.Module {
+	// Methods refer to their own classes, so they cannot be part of the classes' declarations.
+	for _, define := range []func(){
+		defineActions, defineColumn, defineCombinations, defineDataFrame, defineGrouping, defineMissingValues, defineStages,
+		defineSparkSession, defineDone, defineStatistics, defineUDFClass, defineViews, defineWindow,
+	} {
+		define()
+	}
 	exceptions := value.ExceptionTypes()
 	core := []py.Value{sessionType, dataFrameType, columnType, value.RowType, windowType, windowSpecType, groupedType}
 	all := map[string]*py.Module{}

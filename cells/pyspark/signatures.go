@@ -1,5 +1,7 @@
 package pyspark
 
+import _ "embed"
+
 // signatures declares the functions of pyspark.sql.functions that are one call in SQL.
 //
 //	a|b>c(…)   a and b are both SQL's c; without >, each is the SQL function of its own name
@@ -55,7 +57,7 @@ const signatures = `
 	element_at(col, extraction:v); try_element_at(col, extraction); get(col, index:n); slice(x, start:n, length:n); sequence(start, stop, step=);
 	transform|filter|exists|forall(col, f:λ); aggregate|reduce(col, initialValue, merge:λ, finish:λ=); zip_with(left, right, f:λ)`
 
-// lacking is everyday functions that are refused when called, so that import * gives them their names.
-const lacking = `window session_window window_time pandas_udf udtf create_map map_keys map_values map_entries map_concat map_from_arrays map_from_entries
-	map_filter str_to_map transform_keys transform_values from_json to_json get_json_object json_tuple schema_of_json from_csv to_csv inline stack
-	spark_partition_id input_file_name shuffle base64 unbase64 encode decode crc32 overlay sentences histogram_numeric assert_true call_udf call_function`
+// sparkFunctions names all of pyspark.sql.functions. Those that are declared nowhere else are refused when called.
+//
+//go:embed spark_functions.txt
+var sparkFunctions string

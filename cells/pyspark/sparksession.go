@@ -51,7 +51,7 @@ func setter(key string) func(*Session, object, []py.Value) py.Value {
 	}
 }
 
-func init() {
+func defineSparkSession() {
 	active := py.Def("getActiveSession()", func(in *py.Interp, _ []py.Value) py.Value { return session(in).spark })
 	sessionType.Attrs = map[string]py.Value{"builder": object{builderType}, "getActiveSession": active, "active": active}
 	contextType.Attrs = map[string]py.Value{"version": version, "defaultParallelism": 1}

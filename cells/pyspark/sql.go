@@ -57,7 +57,7 @@ var done = object{doneType}
 
 var doneType = &py.Type{Name: "DataFrame", Lacks: "*"}
 
-func init() {
+func defineDone() {
 	methods[object]{
 		"collect()": func(*Session, object, []py.Value) py.Value { return &py.List{} },
 		"show(n=20, truncate=True)": func(s *Session, _ object, _ []py.Value) py.Value {
@@ -150,7 +150,8 @@ func (s *Session) withArguments(source string, args py.Value) string {
 	tokens := syntax.Spark.Tokens(source)
 	for i, token := range tokens {
 		var v py.Value
-		span, found := token.Span, false
+		var found bool
+		span := token.Span
 		switch word := span.Text(source); {
 		case token.Kind != syntax.SymbolToken:
 			continue

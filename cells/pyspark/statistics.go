@@ -12,7 +12,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-func init() {
+func defineStatistics() {
 	steps{
 		"describe(*cols)": func(s *Session, f *query.Frame, a []py.Value) *query.Frame {
 			if columns := s.allNamed(a[0]); len(columns) > 0 {

@@ -32,7 +32,7 @@ type udf struct {
 
 var udfType = &py.Type{Name: "function", Lacks: "*"}
 
-func init() {
+func defineUDFClass() {
 	methods[*udf]{"asNondeterministic()": func(_ *Session, u *udf, _ []py.Value) py.Value { return u }}.addTo(udfType)
 }
 

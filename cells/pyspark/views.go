@@ -163,7 +163,7 @@ func (s *Session) insert(name string, f *query.Frame) {
 	s.env.Refresh(name)
 }
 
-func init() {
+func defineViews() {
 	viewer := func(replace bool) func(*Session, *dataFrame, []py.Value) py.Value {
 		return func(s *Session, df *dataFrame, a []py.Value) py.Value {
 			s.createView(s.tableName(a[0]), df.frame, replace)

@@ -20,7 +20,7 @@ var (
 
 func (*windowSpec) Type() *py.Type { return windowSpecType }
 
-func init() {
+func defineWindow() {
 	framer := func(method string) func(*Session, *windowSpec, []py.Value) py.Value {
 		return func(s *Session, w *windowSpec, a []py.Value) py.Value {
 			bounds := &query.Bounds{Range: method == "rangeBetween", Start: s.bound(method, a[0]), End: s.bound(method, a[1])}

@@ -38,3 +38,5 @@ case(lambda: df.select(F.median("x"), F.percentile("x", 0.5), F.percentile_appro
 case(lambda: df.select(F.stddev("id"), F.variance("id"), F.covar_pop("id", "n"), F.bool_or(col("x") > 2), F.first_value("n", True), F.last("n"), F.array_agg("id"), F.count(lit(1)), F.countDistinct("g", "n")))
 case(lambda: df.select(F.ntile(2).over(w), F.cume_dist().over(w), F.lag("g", 1, "?").over(w), F.last("n", ignorenulls=True).over(w), F.count("*").over(Window.partitionBy("g"))))
 case(lambda: df.select(F.monotonically_increasing_id(), F.row_number().over(Window.orderBy(F.monotonically_increasing_id())).alias("r"), F.row_number().over(Window.orderBy(lit(1))).alias("q")))
+case(lambda: df.select(F.call_function("upper", col("g"))))
+case(lambda: F.daysBetween("d", "d"))

@@ -241,7 +241,7 @@ func hoisted(f *Frame, b *block) (inner, outer *Frame) {
 
 func (p *printer) filter(b *block, f *Frame) *block {
 	condition, isPlain := b.inlined(f.keys)
-	if b.grouped && b.grouping == "" && !b.isSealed() && !b.isCut() && (b.has()|traitsOf(f.keys))&(hasWindow|hasVolatile|hasLooseName) == 0 {
+	if traitsOf(condition)&hasAggregate != 0 && b.grouping == "" && !b.isSealed() && !b.isCut() && (b.has()|traitsOf(f.keys))&(hasWindow|hasVolatile|hasLooseName) == 0 {
 		b.having = append(b.having, condition...)
 		return b
 	}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,15 +14,17 @@ import (
 type scope struct {
 	env   *Env
 	frame *Frame // the step's input, which gains the dropped columns that the step turns out to need
+	given *Frame // the input before that
 	deep  bool   // as for filter and orderBy, any column that an earlier select has dropped will do
 }
 
 // search asks the frame for a column, and then the frames below it that may lend one.
 func (s *scope) search(mayBeHidden bool, find func(*Frame) *Column) *Column {
-	if c := find(s.frame); c != nil {
+	s.given = cmp.Or(s.given, s.frame)
+	if c := find(s.given); c != nil {
 		return c
 	}
-	for f := s.frame; (s.deep || mayBeHidden) && slices.Contains([]step{project, filter, sort, limit, offset, dedupe, shuffle}, f.step); f = f.inputs[0] {
+	for f := s.given; (s.deep || mayBeHidden) && slices.Contains([]step{project, filter, sort, limit, offset, dedupe, shuffle}, f.step); f = f.inputs[0] {
 		if !s.deep && !f.using {
 			continue
 		}
@@ -206,7 +209,7 @@ func (s *scope) star(e *Expr) []*Expr {
 	case e.from != nil && len(e.Parts) == 0:
 		refs = Map(e.from.Columns, func(c *Column) *Expr { return s.tied(built(Expr{Kind: Ref, column: c, from: e.from})) })
 	case len(e.Parts) == 0:
-		refs = s.frame.Refs()
+		refs = cmp.Or(s.given, s.frame).Refs()
 	default:
 		refs = s.qualifiedStar(e.Parts)
 	}
@@ -222,7 +225,8 @@ func (s *scope) star(e *Expr) []*Expr {
 
 // qualifiedStar gives the columns of an alias, or the fields of a struct.
 func (s *scope) qualifiedStar(parts []string) (refs []*Expr) {
-	for _, c := range pick(s.frame.using, s.frame.inputs, []*Frame{s.frame})[0].Columns {
+	s.given = cmp.Or(s.given, s.frame)
+	for _, c := range pick(s.given.using, s.given.inputs, []*Frame{s.given})[0].Columns {
 		if len(parts) == 1 && strings.EqualFold(c.qualifier, parts[0]) {
 			s.frame, refs = s.frame.widened(c), append(refs, c.ref)
 		}

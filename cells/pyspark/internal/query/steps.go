@@ -12,7 +12,7 @@ import (
 // Select is the frame of some expressions. With an aggregate among them, it has one row.
 func (env *Env) Select(f *Frame, items []*Expr) *Frame {
 	s := &scope{env: env, frame: f}
-	items = s.resolveItems(items)
+	items = s.list(items)
 	has := traitsOf(items)
 	if has&hasGenerator != 0 {
 		if i := slices.IndexFunc(items, func(e *Expr) bool { return strings.HasPrefix(e.bare().Func, "posexplode") && len(e.bare().Args) == 1 }); i >= 0 {
@@ -65,22 +65,6 @@ func (env *Env) posexplode(f *Frame, items []*Expr, i int) *Frame {
 	exploded := env.Select(f, items)
 	refs := exploded.Refs()
 	return env.Select(exploded, slices.Replace(refs, i, i+1, withFields(refs[i], []string{"pos"}).As(names[0]), withFields(refs[i], []string{"col"}).As(names[1])))
-}
-
-// resolveItems is list, where a plain * does not take in the hidden columns that other items need.
-func (s *scope) resolveItems(items []*Expr) []*Expr {
-	if !slices.ContainsFunc(items, func(e *Expr) bool { return e.Kind == Star }) {
-		return s.list(items)
-	}
-	expanded := make([]*Expr, 0, len(items))
-	for _, e := range items {
-		if e.Kind == Star && e.from == nil && len(e.Parts)+len(e.Args) == 0 {
-			expanded = append(expanded, s.frame.Refs()...)
-		} else {
-			expanded = append(expanded, e)
-		}
-	}
-	return s.list(expanded)
 }
 
 func (env *Env) bindItems(f *Frame, step clauses) []spark.Field {

@@ -114,7 +114,7 @@ var vectorTypes = map[bool]*py.Type{
 func (v *vector) Type() *py.Type { return vectorTypes[spark.IsSparse(v.values)] }
 func (v *vector) Len() int       { return len(v.values) }
 
-func (v *vector) Item(in *py.Interp, key py.Value) py.Value {
+func (v *vector) Item(_ *py.Interp, key py.Value) py.Value {
 	return v.values[py.Index(key, len(v.values), "vector", "index")]
 }
 

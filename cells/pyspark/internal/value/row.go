@@ -16,7 +16,7 @@ type Row struct {
 // RowType is the class Row.
 var RowType = &py.Type{Name: "Row", Module: "pyspark.sql.types", Bases: []*py.Type{py.TupleType}}
 
-func init() {
+func defineRow() {
 	RowType.New = py.Def("Row(*args, **kwargs)", func(_ *py.Interp, a []py.Value) py.Value {
 		row := &Row{Values: slices.Clone(a[0].(py.Tuple))}
 		if len(row.Values) > 0 && a[1].(*py.Dict).Len() > 0 {

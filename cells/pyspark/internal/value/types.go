@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	py "github.com/windownotebook/window-notebook/cells/python"
 	"github.com/windownotebook/window-notebook/engine/spark"
@@ -26,7 +27,7 @@ var (
 	}
 )
 
-func init() {
+func defineTypes() {
 	for _, line := range strings.Fields(`Data Atomic:Data Numeric:Atomic Integral:Numeric Fractional:Numeric Null:Data Boolean:Atomic String:Atomic
 		Byte:Integral Short:Integral Integer:Integral Long:Integral Float:Fractional Double:Fractional Decimal:Fractional Date:Atomic Timestamp:Atomic
 		DayTimeInterval:Atomic YearMonthInterval:Atomic Array:Data Struct:Data Map:Data Binary:Atomic TimestampNTZ:Atomic Char:Atomic Varchar:Atomic Variant:Atomic`) {
@@ -95,8 +96,10 @@ func addField(in *py.Interp, a []py.Value) py.Value {
 	return schema
 }
 
-// TypeClasses lists the classes of pyspark.sql.types.
-func TypeClasses() []py.Value {
+// TypeClasses lists the classes of pyspark.sql.types. It completes them, so it must be called before any is used.
+var TypeClasses = sync.OnceValue(func() []py.Value {
+	defineRow()
+	defineTypes()
 	all := []py.Value{RowType}
 	for name, class := range typeClasses {
 		if name != "Vector" {
@@ -104,7 +107,7 @@ func TypeClasses() []py.Value {
 		}
 	}
 	return all
-}
+})
 
 func namesOf(fields []spark.Field) []string {
 	return mapped(fields, func(f spark.Field) string { return f.Name })
@@ -248,9 +251,10 @@ func (d *DataType) Compare(in *py.Interp, op py.Op, other py.Value) py.Value {
 // Attr implements python.Attributer.
 func (d *DataType) Attr(_ *py.Interp, name string) (py.Value, bool) {
 	var attrs map[string]py.Value
-	if d.T.Kind == table.List {
+	switch d.T.Kind {
+	case table.List:
 		attrs = map[string]py.Value{"elementType": DataTypeOf(d.T.Item()), "containsNull": d.T.Item().Nullable}
-	} else if d.T.Kind == table.Decimal {
+	case table.Decimal:
 		attrs = map[string]py.Value{"precision": d.T.Width, "scale": d.T.Scale}
 	}
 	v, ok := attrs[name]
