@@ -49,7 +49,7 @@ func TestSparkSQL(t *testing.T) {
 					t.Errorf("%.200s\n%s", source, differences(got, want, err))
 				} else if err == nil && !session.Legacy { // a SQL cell has no settings
 					above := []cells.Cell{{Dialect: cells.SparkDialect, Source: string(tables)}}
-					checkTranslation(t, source, runner.Run(t.Context(), cells.Request{Above: above, Dialect: cells.SparkDialect, Source: source}))
+					checkTranslation(t, source, runner.Run(t.Context(), cells.Request{Above: above, Dialect: cells.SparkDialect, Source: source, Extras: cells.AllExtras}))
 				}
 			}
 		})

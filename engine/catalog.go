@@ -75,11 +75,12 @@ type Entry struct {
 
 func entryOf(r bind.Relation) Entry {
 	entry := Entry{Name: r.Name, Table: r.Table}
-	if r.Translation != "" {
+	switch {
+	case r.Translation != "":
 		entry.SQL = r.Translation
-	} else if r.Define != nil {
+	case r.Define != nil:
 		entry.SQL = r.Define.Span.Text(r.Source)
-	} else if r.View != nil {
+	case r.View != nil:
 		entry.SQL = r.View.Span.Text(r.Source)
 	}
 	return entry

@@ -61,7 +61,7 @@ func (r *Result) Chart(q Question) (*Chart, error) {
 		return nil, diag.Invalidf(diag.Span{}, "A chart needs a window that has an ORDER BY and gives numbers.")
 	}
 	edges := s.Layout.Partitions.Edges()
-	chart := &Chart{Key: s.Call.Over.OrderBy[0].Expr.Pos().Text(s.Spec.Source), Output: s.Call.Func.Name, Partitions: len(edges) - 1}
+	chart := &Chart{Key: s.Call.Over.OrderBy[0].Expr.Pos().Text(s.Spec.Source), Output: s.Call.Name, Partitions: len(edges) - 1}
 	if s.Direct {
 		chart.Output = r.Table.Names[q.Column]
 	}

@@ -166,7 +166,7 @@ func (r *Result) entitle(e *Explanation, s scene, column int) error {
 	} else {
 		e.Notes = append(e.Notes, "This row is not in the result, but the window saw it: rows are removed only afterwards.")
 		if !s.Direct {
-			name = s.Call.Func.Name
+			name = s.Call.Name
 		}
 	}
 	names, err := rowNames(s.WindowRun, []int32{int32(s.at)})
@@ -277,7 +277,7 @@ func writtenOut(call *plan.Call, spec *plan.Spec) []Piece {
 func (s scene) frameNotes() (notes []string) {
 	switch frame, tied := s.Call.Frame, s.peers.Hi-s.peers.Lo > 1; {
 	case frame == nil && s.Call.Over.Frame != nil:
-		notes = append(notes, phrase.Code(s.Call.Func.Name)+" ignores the frame that is written, and looks at the whole partition.")
+		notes = append(notes, phrase.Code(s.Call.Name)+" ignores the frame that is written, and looks at the whole partition.")
 	case frame == nil:
 	case s.Call.Over.Frame == nil && s.Spec.Order == nil:
 		notes = append(notes, "With no ORDER BY and no frame, the frame is the whole partition.")

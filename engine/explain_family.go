@@ -333,7 +333,7 @@ func tellAggregate(s scene, members []int32) telling {
 	case isArithmetic:
 		told.text = joined(terms, operator, args, term)
 	default:
-		told.text = name + "(" + joined(terms, ", ", args, plain) + ")"
+		told.text = s.Call.Name + "(" + joined(terms, ", ", args, plain) + ")"
 	}
 	told.text += " = " + s.value()
 	return told

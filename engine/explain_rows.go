@@ -139,7 +139,7 @@ func (s scene) shownColumns() (exprs []*plan.Expr, columns []ShownColumn) {
 	if s.Call.Filter != nil {
 		add(s.Call.Filter, text(s.Call.Syntax.Filter))
 	}
-	return exprs, append(columns, ShownColumn{Name: s.Call.Func.Name, Numeric: s.values.Type().IsNumeric()})
+	return exprs, append(columns, ShownColumn{Name: s.Call.Name, Numeric: s.values.Type().IsNumeric()})
 }
 
 func (s scene) partitionShown(told telling) (Partition, error) {

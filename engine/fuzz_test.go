@@ -55,6 +55,7 @@ var sparkSeeds = []string{
 	"SELECT v , struct ( id , name AS n ) , id IN ( SELECT 1 ) , id div 1 , hired - 1 , hired + INTERVAL 1 DAY * 1 FROM emp LATERAL VIEW OUTER explode ( array ( id , NULL ) ) e AS v ORDER BY 2",
 	"SELECT id , pay FROM emp LEFT SEMI JOIN VALUES 1 , 2 AS k ( id ) USING ( id ) UNION SELECT 1 , NULL",
 	"SELECT abs ( id ) , sum ( pay ) OVER ( ) FROM emp",
+	"SELECT CAST ( id AS string struct , if ( id > 1 , name , NULL ) FROM emp",
 }
 
 const oddSparkValues = `NULL 0 -1 1 2 1.5 -9223372036854775808 9223372036854775807 1e308 double('nan') 1F 1Y 99999999999999999999999999999999999999 .00000000000000000000000000000000000001

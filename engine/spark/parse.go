@@ -175,7 +175,7 @@ func (r *typeReader) precision() (width, scale int) {
 func (r *typeReader) fields() (fields []Field) {
 	for fields == nil || r.accept(",") {
 		name := r.peek()
-		if name == "" || strings.Contains("<>,:()", name) {
+		if name == "" || strings.ContainsAny(name[:1], "<>,:()") {
 			r.fail()
 		}
 		if r.next(); len(name) > 1 && name[0] == '`' {

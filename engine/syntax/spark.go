@@ -282,7 +282,7 @@ func (p *parser) sparkInterval() Expr {
 // sparkType reads a type as its text, which package spark knows how to read.
 func (p *parser) sparkType() TypeName {
 	start, depth := p.start(), 0
-	if p.peek().Kind != WordToken {
+	if t := p.peek(); t.Kind != WordToken || t.Span.End > p.ahead(1).Span.Start { // a word that a repair has put in has no text of its own
 		p.fail("a type such as INT or STRING")
 	}
 	if upper(p.text(p.next())) == "INTERVAL" {

@@ -74,9 +74,12 @@ func (s scope) framedCall(e *syntax.Call, f *fn.Func) *plan.Call {
 	}
 	bound, cast := s.settle(f, s.exprs(args), e.ArgNames, e.Span)
 	call := &plan.Call{
-		Out: newColumn(f.Name, bound.Result, e.Span), Func: f, Kernel: bound.Framed, Args: cast, Syntax: e,
+		Out: newColumn(f.Name, bound.Result, e.Span), Func: f, Name: f.Name, Kernel: bound.Framed, Args: cast, Syntax: e,
 		Filter: s.optional(e.Filter, table.Boolean), Order: s.sortKeys(e.OrderBy, s.expr),
 		Distinct: e.Distinct, IgnoreNulls: e.Nulls == syntax.IgnoreNulls,
+	}
+	if s.isSpark() {
+		call.Name = Fold(e.Name.Text)
 	}
 	// A quantile tells that it is ordered by its own argument from its being the same column.
 	if len(call.Order) > 0 && len(cast) > 0 && cast[0].Type.Kind != table.Varchar && uncast(cast[0]) == call.Order[0].Expr {

@@ -94,7 +94,7 @@ func (s scope) lambdaCall(e *syntax.Call, f *fn.Func, op plan.Op) *plan.Expr {
 	}
 	call := &plan.Expr{Op: op, Name: f.Name, Type: list.Type, Span: e.Span}
 	body := func(first ...table.Type) *plan.Expr {
-		types := append(first, list.Type.Item(), table.BigInt.Type())
+		types := slices.Concat(first, []table.Type{list.Type.Item(), table.BigInt.Type()})
 		call.Variables = nil
 		for i, param := range lambda.Params {
 			call.Variables = append(call.Variables, s.variable(param.Text, types[i]))

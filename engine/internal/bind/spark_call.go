@@ -35,8 +35,8 @@ func (s scope) callValue(e *syntax.Call) sparkfn.Value {
 		Distinct: e.Distinct, IgnoreNulls: e.Nulls == syntax.IgnoreNulls, Windowed: e.Over != nil,
 	}
 	s.checkSparkCall(e, rule, c)
-	for _, item := range e.OrderBy {
-		c.Within = append(c.Within, sparkfn.Key{Value: inner.value(item.Expr), Item: item})
+	if e.Within {
+		c.Within = mapped(e.OrderBy, func(item syntax.OrderItem) sparkfn.Key { return sparkfn.Key{Value: inner.value(item.Expr), Item: item} })
 	}
 	if e.Over == nil {
 		v := rule.Apply(c)
@@ -102,6 +102,9 @@ func (s scope) checkSparkCall(e *syntax.Call, rule *sparkfn.Rule, c *sparkfn.Cal
 			Hintf("Spark cannot order by a window call. Give it a column of its own, and order by that."))
 	case rule.Class != fn.Aggregate && (e.Distinct || e.Filter != nil), e.Nulls != syntax.NoTreatment && !slices.Contains(nullSkippers, c.Name):
 		c.Fail(spark.Analysis.Errorf("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "The function `%s` does not support DISTINCT, FILTER or IGNORE NULLS as written.", c.Name).Hintf("Remove it."))
+	case e.Over == nil && rule.Class == fn.Aggregate && slices.ContainsFunc(c.Args, func(arg sparkfn.Value) bool { return arg.Expr != nil && arg.Expr.Has(plan.HasVolatile) }):
+		c.Fail(spark.Analysis.Errorf("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", `Non-deterministic expression in the arguments of "%s".`, head).
+			Hintf("Give the value a column of its own first, and aggregate that."))
 	case e.Within && !rule.Within:
 		c.Fail(spark.Analysis.Errorf("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "The function `%s` does not support WITHIN GROUP.", c.Name).Hintf("Sort its array afterwards, with sort_array."))
 	case e.OrderBy != nil && !e.Within:

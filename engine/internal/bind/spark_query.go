@@ -126,7 +126,8 @@ func (b *binder) sparkCommon(values []*plan.Expr, at diag.Span, condition string
 func (b *binder) sparkColumn(list *syntax.Values, column int, values []*plan.Expr) ([]*plan.Expr, *spark.Type) {
 	common := b.sparkCommon(values, list.Span, "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE")
 	for i, row := range list.Rows {
-		if sql := ""; row[column] != nil {
+		if row[column] != nil {
+			var sql string
 			values[i], sql = b.sparkCast(values[i], b.wholes[row[column]].SQL, common, row[column].Pos())
 			if list.Bare {
 				sql = "(" + sql + ")"

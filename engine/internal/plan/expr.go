@@ -116,6 +116,7 @@ func KeyExprs(keys []SortKey) []*Expr {
 type Call struct {
 	Out         *Expr // the column that holds its values
 	Func        *fn.Func
+	Name        string // to show: that of Func, or of the function of Spark's that it stands for
 	Kernel      fn.FramedKernel
 	Args        []*Expr
 	Filter      *Expr

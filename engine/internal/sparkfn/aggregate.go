@@ -51,8 +51,8 @@ func aggregateRules() []Rule {
 	all := []Rule{
 		{Names: "count", Params: "any*", Build: count},
 		{Names: "count_if", Params: "bool", Build: func(c *Call) Value { return c.framed(long, Framed{Name: "count", Only: &c.Args[0]}) }},
-		{Names: "sum", Params: "amount", Build: total},
-		{Names: "avg, mean", Params: "any", Build: average},
+		{Names: "sum, try_sum", Params: "amount", Build: total},
+		{Names: "avg, mean, try_avg", Params: "any", Build: average},
 		{Names: "min, max", Params: "any", Build: extreme},
 		{Names: "min_by, max_by", Params: "any, any", Build: extreme},
 		likeDuckDB("bool_and, every", "bool", boolean, "bool_and"),
@@ -113,6 +113,9 @@ func total(c *Call) Value {
 	exact := c.framed(long.OrNull(true), Framed{Name: "sum", Args: c.Args})
 	if c.Args[0].Type.Kind != table.BigInt {
 		return c.Firm(exact)
+	}
+	if c.Name == "try_sum" {
+		return c.sql(exact.Type, "TRY_CAST(#1 AS BIGINT)", exact)
 	}
 	return c.unless(c.Firm(exact), overflow(long), "#1 NOT BETWEEN -9223372036854775808 AND 9223372036854775807", exact)
 }

@@ -1,6 +1,7 @@
 package sparkfn
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,6 +55,11 @@ func dateRules() []Rule {
 		{Names: "make_dt_interval", Params: "int?0, int?0, int?0, double?0.000000", Build: func(c *Call) Value {
 			return c.summed(dayTime, "to_days(#1)", "to_hours(#2)", "to_minutes(#3)", "to_microseconds(CAST(#4 * 1000000 AS BIGINT))")
 		}},
+		{Names: "make_interval", Params: "int?0, int?0, int?0, int?0, int?0, int?0, double?0.000000", Build: func(c *Call) Value {
+			v := c.summed(dayTime, "to_years(#1)", "to_months(#2)", "to_weeks(#3)", "to_days(#4)", "to_hours(#5)", "to_minutes(#6)", "to_microseconds(CAST(#7 * 1000000 AS BIGINT))")
+			v.calendar = true
+			return v
+		}},
 		{Names: "make_ym_interval", Params: "int?0, int?0", Build: func(c *Call) Value {
 			return c.summed(spark.Interval(spark.Year, spark.Month), "to_years(#1)", "to_months(#2)")
 		}},
@@ -75,12 +81,15 @@ func only(takes, result spark.Type, template string) func(*Call) Value {
 	}
 }
 
-// summed adds a term for each argument that is given.
+// summed adds a term for each argument but those that are written as 0.
 func (c *Call) summed(result spark.Type, terms ...string) Value {
-	if len(c.Args) == 0 {
-		return c.sql(result, "to_days(0)")
+	var given []string
+	for i, arg := range c.Args {
+		if !arg.literal || arg.Name != "0" {
+			given = append(given, terms[i])
+		}
 	}
-	return c.strict(result, strings.Join(terms[:len(c.Args)], " + "))
+	return c.strict(result, cmp.Or(strings.Join(given, " + "), "to_days(0)"))
 }
 
 // ifReal guards a value made of a year, a month and a day, and of further parts that are wrong under a condition.

@@ -2,7 +2,6 @@ package sparkfn
 
 import (
 	"math"
-	"strings"
 
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -102,7 +101,7 @@ func tried(op string) func(*Call) Value {
 			a, b = c.As(a, common), c.As(b, common)
 		}
 		v := c.lenient().arithmetic(op, a, b).named("")
-		if v.Type.Nullable = true; v.Type.IsIntegral() && strings.Contains("+-*", op) {
+		if v.Type.Nullable = true; v.Type.IsIntegral() && op != "%" {
 			return c.sql(v.Type, "TRY_CAST(#1::HUGEINT "+op+" #2 AS "+typeSQL(v.Type.Storage())+")", a, b)
 		}
 		return v

@@ -194,7 +194,15 @@ func allFields(t spark.Type) spark.Type {
 // shifted adds an interval to a time, or takes it away. A date stays one unless the interval has hours or less.
 func (c *Call) shifted(op string, a, b Value) Value {
 	name := a.Name + " " + op + " " + b.Name
-	switch {
+	isCalendar := b.calendar
+	switch b.calendar = false; {
+	case a.Type.Kind == table.Date && isCalendar:
+		failure := spark.IllegalArgument.Errorf("INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION", "Cannot add an interval to a date because its microseconds part is not 0.").Hintf("Cast the date to a timestamp first.")
+		moved := c.sql(a.Type, "#1 "+op+" #2", a, b)
+		if !c.Legacy {
+			moved = c.unless(moved, failure, "#1 IS NOT NULL AND (hour(#2) <> 0 OR minute(#2) <> 0 OR microsecond(#2) <> 0)", a, b)
+		}
+		return moved.named("%s", name)
 	case a.Type.Kind == table.Varchar:
 		return c.As(c.shifted(op, c.As(a, timestamp), b), text).named("%s", name)
 	case a.Type.Kind == table.Date && b.Type.To == spark.Day && op == "+":

@@ -104,10 +104,10 @@ func (c *Call) pattern() (written string, fields []timeField, ok bool) {
 		case part[0] == 'S' && len(part) <= mostDigits:
 			fields = append(fields, timeField{part, map[string]string{"SSS": "%g", "SSSSSS": "%f"}[part], fmt.Sprintf(`\d{1,%d}`, len(part)),
 				func(at time.Time) string { return fmt.Sprintf("%09d", at.Nanosecond())[:len(part)] }})
-		case strings.Contains("YwWu", part):
+		case strings.ContainsAny(part[:1], "YwWu"):
 			c.Fail(spark.Upgrade.Errorf("INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION", "Fail to recognize '%s' pattern in the DateTimeFormatter.", written).
 				Hintf("Spark has no letters for weeks. The year is yyyy; for the week, use weekofyear."))
-		case letter >= 'a' && letter <= 'z', strings.Contains("[]{}#'", part):
+		case letter >= 'a' && letter <= 'z', len(part) == 1 && strings.ContainsAny(part, "[]{}#'"):
 			c.unsupported("%s in the pattern of a time", part)
 		default:
 			if part[0] == '\'' {

@@ -2,7 +2,6 @@ package sparkfn
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -37,6 +36,8 @@ func setRules() []Rule {
 type tally struct {
 	counts  map[int32]int
 	firsts  []int32 // a row for each value, in the order of arrival
+	leaders []int32 // a row for each of the most frequent values
+	most    int     // their count
 	settled bool    // the last row brought no new value
 }
 
@@ -47,6 +48,11 @@ func tallying(in *window.Input) (ranks []int32, add func(t *tally, row int)) {
 			t.counts = map[int32]int{}
 		}
 		t.counts[ranks[row]]++
+		if count := t.counts[ranks[row]]; count > t.most {
+			t.most, t.leaders = count, append(t.leaders[:0], int32(row))
+		} else if count == t.most {
+			t.leaders = append(t.leaders, int32(row))
+		}
 		if t.settled = t.counts[ranks[row]] > 1; !t.settled {
 			t.firsts = append(t.firsts, int32(row))
 		}
@@ -123,11 +129,12 @@ func listSets(in *window.Input, byHash bool) (*table.Column, error) {
 		for 4*tried >= 3*int(size) {
 			size *= 2
 		}
-		if len(t.firsts) == 0 {
+		switch {
+		case len(t.firsts) == 0:
 			last = nil
-		} else if &t.firsts[0] == last && len(t.firsts) == count && size == buckets {
+		case &t.firsts[0] == last && len(t.firsts) == count && size == buckets:
 			extents[frame] = extents[frame-1]
-		} else {
+		default:
 			last, count, buckets = &t.firsts[0], len(t.firsts), size
 			extents[frame], picks = table.Extent{Lo: int32(len(picks)), Hi: int32(len(picks) + count)}, append(picks, t.firsts...)
 			slices.SortStableFunc(picks[extents[frame].Lo:], func(a, b int32) int {
@@ -163,6 +170,8 @@ func mode(c *Call) Value {
 func modes(in *window.Input, side int, t spark.Type) (*table.Column, error) {
 	ranks, add := tallying(in)
 	picks := slices.Repeat([]int32{-1}, in.Frames.Len())
+	const mostTried = 1 << 25 // values, in breaking all the ties
+	tried := 0
 	err := replay(in, add, func(frame int, seen *tally) error {
 		if seen.firsts == nil {
 			return in.Pool.Err()
@@ -171,9 +180,13 @@ func modes(in *window.Input, side int, t spark.Type) (*table.Column, error) {
 			picks[frame] = picks[frame-1]
 			return nil
 		}
-		most := slices.Max(slices.Collect(maps.Values(seen.counts)))
-		isRarer := func(row int32) bool { return seen.counts[ranks[row]] < most }
-		tied := slices.DeleteFunc(slices.Clone(seen.firsts), isRarer)
+		isRarer := func(row int32) bool { return seen.counts[ranks[row]] < seen.most }
+		tied := seen.leaders
+		if len(tied) > 1 {
+			if tried += len(seen.firsts); tried > mostTried {
+				return tooMuchWork()
+			}
+		}
 		if len(tied) > 1 && side == 0 {
 			if !hasKnownHash(t) {
 				return diag.Unsupportedf(diag.Span{}, "mode's choice among equally frequent values of the type %s", t).Hintf("Write mode(x, true) to get the least.")

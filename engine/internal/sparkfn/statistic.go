@@ -3,6 +3,7 @@ package sparkfn
 import (
 	"math"
 
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/window"
 	"github.com/windownotebook/window-notebook/engine/spark"
@@ -41,6 +42,9 @@ func replay[S any](in *window.Input, add func(state *S, row int), emit func(fram
 		state, none S
 		done        window.Interval
 	)
+	if replayCost(in) > mostSteps {
+		return tooMuchWork()
+	}
 	for i := range in.Frames.Len() {
 		frame := in.Frames.Outer(i)
 		if frame.Lo != done.Lo || frame.Hi < done.Hi {
@@ -63,13 +67,24 @@ func replay[S any](in *window.Input, add func(state *S, row int), emit func(fram
 // isDear reports whether replay would cost much more than the engine's own way, whose last digits may be others.
 func isDear(in *window.Input) bool {
 	const free, perRow = 1 << 25, 128
-	cost, start := 0, -1
+	return replayCost(in) > min(free+perRow*in.Rows, mostSteps)
+}
+
+// mostSteps bounds replay for the aggregates that have no other way.
+const mostSteps = 1 << 29
+
+func tooMuchWork() error {
+	return diag.Limitf(diag.Span{}, "These frames are too many and too large for this aggregate, which Spark computes anew for each.").Hintf("Use smaller frames or partitions.")
+}
+
+func replayCost(in *window.Input) (cost int) {
+	start := -1
 	for i := range in.Frames.Len() {
 		if frame := in.Frames.Outer(i); frame.Lo != start {
 			cost, start = cost+frame.Hi-frame.Lo, frame.Lo
 		}
 	}
-	return cost > free+perRow*in.Rows
+	return cost
 }
 
 // moments is a count, a sum, a mean, and the sums of the second to fourth powers of the distances from it.

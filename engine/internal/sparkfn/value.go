@@ -35,9 +35,10 @@ type Value struct {
 	// Lambda is set, alone, on a function that is given as an argument.
 	Lambda *Lambda
 
-	level   level
-	literal bool
-	listed  bool // it is an array that was written item by item
+	level    level
+	literal  bool
+	calendar bool // it is from make_interval, whose type can only be added to a time or taken from one
+	listed   bool // it is an array that was written item by item
 }
 
 // Binder is what rules need of the binder. Its methods bail, as rules do.
@@ -175,6 +176,7 @@ func (c *Call) fill(text string, args []Value) template {
 			}
 		case *syntax.Positional:
 			arg := args[e.Index-1]
+			c.refuseCalendar(arg)
 			if need, tight := needs[e]; tight && arg.level < need {
 				arg.SQL = "(" + arg.SQL + ")"
 			} else if syntax.Expr(e) == tree {
@@ -205,6 +207,7 @@ func (c *Call) sql(result spark.Type, text string, args ...Value) Value {
 
 // Firm casts a value's plan and SQL to the type that stores its Type, if they are of another.
 func (c *Call) Firm(v Value) Value {
+	c.refuseCalendar(v)
 	stored := v.Type.Storage()
 	if v.Expr.Type.Equal(stored) || v.Type.Kind == table.Null {
 		return v
@@ -216,6 +219,12 @@ func (c *Call) Firm(v Value) Value {
 	firm := c.loose(v.Type, fmt.Sprintf(text, typeSQL(stored)), v)
 	firm.Name, firm.Label, firm.literal = v.Name, v.Label, v.literal
 	return firm
+}
+
+func (c *Call) refuseCalendar(v Value) {
+	if v.calendar {
+		c.unsupported("make_interval, except as an amount that is added to a time or taken from one")
+	}
 }
 
 // typeSQL writes a type for DuckDB, which has no name for that of a bare NULL.

@@ -254,7 +254,7 @@ func (c *Call) settleBound(w *Window, bound *Bound, whole string) float64 {
 			offset = c.whole(c.constant(c.As(offset, long)).Ints()[0])
 		}
 	}
-	distance := 0.0
+	var distance float64
 	if known := c.constant(offset); offset.Type.Kind == table.Interval {
 		distance = float64(spark.Length(known.Intervals()[0], offset.Type))
 	} else {
