@@ -108,13 +108,14 @@ func (c summary) kept(v value) value {
 func (c summary) aggregate() value {
 	args, distinct := mapped(c.args, c.kept), c.syntax.Distinct && !among("min max bool_and bool_or", c.name)
 	if len(args) > 0 && among("sum avg", c.name) && !c.isSpark() {
-		if args[0].is(table.Boolean) {
+		switch {
+		case args[0].is(table.Boolean):
 			args[0] = args[0].cast("int")
-		} else if c.name == "avg" && args[0].typed && !args[0].isNumber() && !args[0].is(table.Null) {
+		case c.name == "avg" && args[0].typed && !args[0].isNumber() && !args[0].is(table.Null):
 			refuse(c.at, "avg of %s", args[0].typ)
-		} else if c.name == "avg" {
+		case c.name == "avg":
 			args[0] = asDouble(args[0])
-		} else if args[0].wide && args[0].is(table.BigInt) {
+		case args[0].wide && args[0].is(table.BigInt):
 			args[0] = args[0].cast(typeNames[table.HugeInt])
 		}
 	}

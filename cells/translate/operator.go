@@ -47,7 +47,7 @@ func (s scope) operate(op string, args []value, at diag.Span) value {
 		return s.constant(v.constant, at)
 	}
 	v.notNull = notNull && op != "[]"
-	v.positive = strings.Contains("+*/", op) && !slices.ContainsFunc(args, func(v value) bool { return !v.positive })
+	v.positive = among("+ * /", op) && !slices.ContainsFunc(args, func(v value) bool { return !v.positive })
 	made := s.compute(op, args, at)
 	if op == "/" && v.is(table.Float) {
 		made = made.cast("float")

@@ -113,6 +113,8 @@ func (w *window) apply(call value, template string, args []value) value {
 		refuse(w.frame.Span, "RANGE over %s", order[0].typ)
 	case isTime:
 		order, write = []value{fill("F.unix_micros($0)", w.scope.asTimestamp(order[0])).with(order[0].facts)}, duration
+	case !order[0].typed:
+		w.scope.note("The tables were not given, so a RANGE with a number is taken to be over numbers. For dates, order by F.unix_date.")
 	case order[0].is(table.TinyInt, table.SmallInt):
 		order = []value{order[0].cast("bigint")}
 	}
