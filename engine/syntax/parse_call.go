@@ -197,7 +197,7 @@ func (p *parser) arguments(call *Call) {
 		call.OrderBy = p.orderBy()
 		call.ArgsEnd = call.OrderBy[len(call.OrderBy)-1].Span.End
 	}
-	p.notInSpark(p.ahead(1).key == "NULLS" && (p.is("RESPECT") || p.ahead(3).key == "OVER" || !sparkSkippers[upper(call.Name.Text)]), "In Spark SQL it follows the parentheses: lag(x) IGNORE NULLS OVER (…).")
+	p.notInSpark(p.is("RESPECT", "NULLS") || p.is("IGNORE", "NULLS") && (p.ahead(3).key == "OVER" || !sparkSkippers[upper(call.Name.Text)]), "In Spark SQL it follows the parentheses: lag(x) IGNORE NULLS OVER (…).")
 	if p.accept("IGNORE", "NULLS") {
 		call.Nulls = IgnoreNulls
 	} else if p.accept("RESPECT", "NULLS") {

@@ -34,7 +34,7 @@ func arrayRules() []Rule {
 		}},
 		{Names: "array_sort", Params: "array, lambda?", Build: func(c *Call) Value {
 			if len(c.Args) > 1 {
-				c.unsupported("array_sort with a comparator")
+				return sortedBy(c)
 			}
 			const comparator = "lambdafunction((IF(((@ IS NULL) AND (@ IS NULL)), 0, (IF((@ IS NULL), 1, (IF((@ IS NULL), -1, (IF((@ < @), -1, (IF((@ > @), 1, 0)))))))))), @, @)"
 			return c.sorted(c.Args[0].anyOrder(), "ASC", "LAST").named("array_sort(%s, %s)", c.Args[0].Name, strings.ReplaceAll(comparator, "@", variableName))

@@ -142,6 +142,21 @@ func (c *Call) eachPart(v Value, to spark.Type, convert func(Value, spark.Type) 
 	return c.whereKnown(c.structOf(fields, parts), v)
 }
 
+// sortedBy sorts an array by a comparator. An item's rank is the number of those that come before it, and ties keep their order.
+func sortedBy(c *Call) Value {
+	params, list := c.parameters(1, 2, 2), c.Args[0]
+	other, item, place := c.variable(params[0], list.Type.Item()), c.variable(params[1], list.Type.Item()), c.variable(strings.Join(params, "_or_"), long)
+	order := c.body(1, other, item)
+	if order.Type.Kind != table.Integer {
+		c.Mismatch("UNEXPECTED_RETURN_TYPE", c.Name+"("+names(c.Args)+")", `The comparator must give the "INT" type, however it gives "`+order.Type.SQL()+`".`, "Give -1, 0 or 1.")
+	}
+	failure := spark.Runtime.Errorf("COMPARATOR_RETURNS_NULL", "The comparator has returned a NULL.").Hintf("Say where NULL items go.")
+	rank := c.sql(long, "len(list_filter(#1, lambda "+other.SQL+": #2 < 0))", list, c.unless(order, failure, "#1 IS NULL AND len(#2) > 1", order, list))
+	key := c.tuple(rank, place, item)
+	sorted := c.sql(spark.Array(key.Type).OrNull(list.Type.Nullable), "list_sort(list_transform(#1, lambda "+item.SQL+", "+place.SQL+": #2))", list, key)
+	return c.mapItems(sorted, func(entry Value) Value { return c.Field(entry, "k3") })
+}
+
 func zipWith(c *Call) Value {
 	params := c.parameters(2, 2, 2)
 	pair := c.variable(strings.Join(params, "_and_"), spark.Struct(
