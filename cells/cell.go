@@ -24,6 +24,7 @@ type run struct {
 	allRanks  bool
 	script    bool
 	replaying bool // nobody sees the results
+	contrary  bool // see Trial
 
 	python        *pyspark.Session // nil until a PySpark cell runs
 	pythonFailure string           // why the latest PySpark cell that failed did
@@ -234,7 +235,7 @@ func (j job) isSpark() bool { return j.options.Dialect == syntax.Spark }
 func (r *run) plan(catalog engine.Catalog, typed Statement, options engine.Options) (job, error) {
 	j := job{Statement: typed, typed: typed, options: options, catalog: catalog}
 	j.bind = func(now time.Time) (*engine.Statement, error) {
-		options.Now = now
+		options.Now, options.Contrary = now, r.contrary
 		return guarded(func() (*engine.Statement, error) { return r.native.prepare(catalog, typed.Source, typed.Span, options) })
 	}
 	start := time.Now()

@@ -9,8 +9,14 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// Trial is other rows for some of a request's tables, by name. A value is its text, or nil for NULL.
-type Trial map[string][][]*string
+// Trial is one run of a cell on other rows.
+type Trial struct {
+	Contents Contents `json:"contents"`
+	Contrary bool     `json:"contrary,omitempty"` // see engine.Options
+}
+
+// Contents is rows for some of a request's tables, by name. A value is its text, or nil for NULL.
+type Contents map[string][][]*string
 
 // Tried is the last result of a cell in one Trial. It has no Rows and no Error if the cell gave no result.
 type Tried struct {
@@ -23,9 +29,9 @@ type Tried struct {
 // maxTriedRows bounds the rows that a trial sends back. RowCount still counts them all.
 const maxTriedRows = 2000
 
-// Apply gives the catalog with the trial's rows in its tables.
-func (t Trial) Apply(catalog engine.Catalog) (engine.Catalog, error) {
-	for name, rows := range t {
+// Apply gives the catalog with these rows in its tables.
+func (c Contents) Apply(catalog engine.Catalog) (engine.Catalog, error) {
+	for name, rows := range c {
 		entry, _ := catalog.Lookup(name)
 		if entry.Table == nil {
 			return catalog, fmt.Errorf("a trial has rows for %s, which is not a table", name)
@@ -68,10 +74,11 @@ func (r *run) tryAll(request Request) (response Response, err error) {
 		chosen = DuckDB
 	}
 	for i, trial := range request.Trials {
-		catalog, err := trial.Apply(tables)
+		catalog, err := trial.Contents.Apply(tables)
 		if err != nil {
 			return response, diag.Invalidf(diag.Span{}, "The request is malformed: %v", err)
 		}
+		r.contrary = trial.Contrary
 		tried := r.try(request, catalog, chosen)
 		if failure := tried.Error; failure != nil && failure.Kind != diag.Limit && chosen == Native && request.Language != PySpark && request.Dialect != SparkDialect {
 			if second := r.try(request, catalog, DuckDB); second.Error == nil || failure.Kind == diag.Unsupported {
@@ -87,7 +94,7 @@ func (r *run) tryAll(request Request) (response Response, err error) {
 
 func (r *run) try(request Request, catalog engine.Catalog, chosen Engine) (tried Tried) {
 	r.lastID++
-	one := &run{Runner: r.Runner, ctx: r.ctx, session: r.session, state: state{id: r.lastID, catalog: catalog}}
+	one := &run{Runner: r.Runner, ctx: r.ctx, session: r.session, contrary: r.contrary, state: state{id: r.lastID, catalog: catalog}}
 	defer one.close()
 	if err := one.replay(request); err != nil {
 		return Tried{Error: placeError(explain(r.ctx, err), "")}

@@ -27,6 +27,8 @@ type Options struct {
 	// Grain is the number of rows below which work stays on one core; zero picks
 	// a good one. Tests lower it to reach the paths for large tables with few rows.
 	Grain int
+	// Contrary has each window and grouping hand on its rows backwards. SQL promises no order there, so only a query that leaves one open can tell.
+	Contrary bool
 	// Dialect is that of the statement's text and of its meaning: DuckDB's, or Spark's with the settings of Spark.
 	Dialect syntax.Dialect
 	Spark   spark.Session
@@ -118,6 +120,7 @@ func (s *Statement) variant(text string, lenient bool) (*Statement, error) {
 // Run executes the statement. Errors are *diag.Error, or the error of ctx.
 func (s *Statement) Run(ctx context.Context) (*Result, error) {
 	result := &Result{Catalog: s.catalog, statement: s, query: s.query, mutex: &sync.Mutex{}, run: exec.New(ctx, s.options.Grain)}
+	result.run.Contrary = s.options.Contrary
 	var err error
 	if s.query != nil {
 		if result.Table, err = result.run.Table(s.query); err != nil {

@@ -33,8 +33,8 @@ type Line struct {
 func (a *attempt) shrink(c testCase, given cells.Tried) (testCase, cells.Tried, error) {
 	for {
 		var smaller []testCase
-		for _, trial := range a.smaller(c.trial) {
-			if candidate, ok, _ := a.caseOf(a.ctx, trial); ok { // tables that the solution fails on show nothing
+		for _, rows := range a.smaller(c.trial.Contents) {
+			if candidate, ok, _ := a.caseOf(a.ctx, cells.Trial{Contents: rows, Contrary: c.trial.Contrary}); ok { // tables that the solution fails on show nothing
 				smaller = append(smaller, candidate)
 			}
 		}
@@ -58,8 +58,18 @@ func (a *attempt) shrink(c testCase, given cells.Tried) (testCase, cells.Tried, 
 	}
 }
 
-// smaller lists trials with fewer rows, the smallest first: without a half, without a quarter, and without each row.
-func (a *attempt) smaller(trial cells.Trial) (all []cells.Trial) {
+// onlyIfContrary reports whether the answer is right on a case that it fails, once its windows hand on their rows as usual.
+func (a *attempt) onlyIfContrary(c testCase) bool {
+	if !c.trial.Contrary {
+		return false
+	}
+	c.trial.Contrary = false
+	tried, err := a.try([]testCase{c}, false)
+	return err == nil && alike(c.expected, tried[0].Rows, c.runs)
+}
+
+// smaller lists tables with fewer rows, the smallest first: without a half, without a quarter, and without each row.
+func (a *attempt) smaller(trial cells.Contents) (all []cells.Contents) {
 	for _, s := range a.sources {
 		rows := trial[s.name]
 		for _, stretch := range slices.Compact([]int{max(len(rows)/2, 1), max(len(rows)/4, 1), 1}) {
@@ -70,7 +80,7 @@ func (a *attempt) smaller(trial cells.Trial) (all []cells.Trial) {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y cells.Trial) int { return rowsIn(x) - rowsIn(y) })
+	slices.SortStableFunc(all, func(x, y cells.Contents) int { return rowsIn(x) - rowsIn(y) })
 	return all
 }
 

@@ -113,9 +113,13 @@ func (a *attempt) grade() (Grade, error) {
 	if failed[0] > 0 {
 		grade.Summary = "Not yet: your answer is right on the table that you can see, but not on every table that it could be."
 	}
-	smallest := slices.MinFunc(failed, func(i, j int) int { return rowsIn(a.cases[i].trial) - rowsIn(a.cases[j].trial) })
+	smallest := slices.MinFunc(failed, func(i, j int) int { return rowsIn(a.cases[i].trial.Contents) - rowsIn(a.cases[j].trial.Contents) })
 	c, given, err := a.shrink(a.cases[smallest], tried[smallest])
 	grade.Error, grade.Counterexample = given.Error, a.counterexample(c, given.Rows)
+	if a.onlyIfContrary(c) {
+		grade.Notes = append(grade.Notes, "It relies on the order in which a window or a grouping hands on its rows, which no engine promises. "+
+			"Here they came in another order, so as a cell it may be right by luck.")
+	}
 	return grade, err
 }
 

@@ -163,3 +163,30 @@ func BenchmarkGrade(b *testing.B) {
 		})
 	}
 }
+
+// A window over the rows of another finds them sorted, whatever order the table has.
+func TestInheritedOrderFails(t *testing.T) {
+	answer := func(inner, outer string) string {
+		return "SELECT shop, day, row_number() OVER (PARTITION BY shop " + outer + ") AS n\n" +
+			"FROM (SELECT *, rank() OVER (PARTITION BY shop " + inner + ") AS place FROM sales)"
+	}
+	const full, open = "ORDER BY takings, day", "ORDER BY takings"
+	lesson, err := lessons.LoadLesson(courseOf("[sales](data/sales.csv)\n\n<!-- data sales\nunique shop, day\nnull takings\n-->\n\n"+
+		"### Number\n\n<!-- exercise id=number -->\n\nNumber them.\n\n```sql solution\n"+answer(full, full)+"\n```\n"), "l.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	grader := grade.NewGrader(realRunner(t))
+	for _, c := range []struct {
+		inner, outer string
+		passes       bool
+	}{{open, full, true}, {"ORDER BY day DESC", full, true}, {full, open, false}, {full, "", false}, {open, open, false}} {
+		graded, err := grader.Grade(t.Context(), lesson, lesson.Exercise("number"), cells.Cell{Source: answer(c.inner, c.outer)})
+		if err != nil || graded.Passed != c.passes {
+			t.Errorf("%+v: %+v, %v", c, graded, err)
+		}
+		if lucky := c.inner == full; !c.passes && lucky != (len(graded.Notes) == 1) {
+			t.Errorf("%+v has the notes %q", c, graded.Notes)
+		}
+	}
+}

@@ -40,24 +40,26 @@ type testCase struct {
 
 // caseOf runs the solution on a trial. It reports false if the trial breaks a rule.
 func (s *suite) caseOf(ctx context.Context, trial cells.Trial) (c testCase, ok bool, err error) {
-	if c.catalog, ok = s.admit(ctx, trial); !ok {
+	c.trial = trial
+	if c.catalog, ok = s.admit(ctx, trial.Contents); !ok {
 		return c, false, nil
 	}
 	solution := s.exercise.Solutions[cells.SQL]
-	result, err := query(ctx, c.catalog, solution.Source)
+	result, err := c.query(ctx, solution.Source)
 	if err != nil {
 		return c, false, fault{solution.Line, "The solution fails on tables that keep to the rules. " + err.Error() + "\n" + s.setup(c.catalog)}
 	}
-	if c.trial, c.expected = trial, cells.RowsOf(result.Table); s.exercise.Ordered {
+	if c.expected = cells.RowsOf(result.Table); s.exercise.Ordered {
 		c.runs = result.OrderRuns()
 	}
 	return c, true, nil
 }
 
-// pairOf gives a trial's case in both orders, or none.
-func (s *suite) pairOf(ctx context.Context, trial cells.Trial) (pair []testCase, err error) {
-	for _, rows := range []cells.Trial{trial, reversed(trial)} {
-		c, ok, err := s.caseOf(ctx, rows)
+// pairOf gives the cases of some tables in both orders, or none. Reversing a table does not reach a window that reads the sorted rows
+// of another, but a contrary run does. It turns that other's ties back again, so some pairs need it and some must go without.
+func (s *suite) pairOf(ctx context.Context, rows cells.Contents, contrary bool) (pair []testCase, err error) {
+	for _, trial := range []cells.Trial{{Contents: rows}, {Contents: reversed(rows), Contrary: contrary}} {
+		c, ok, err := s.caseOf(ctx, trial)
 		if !ok {
 			return nil, err
 		}
@@ -68,7 +70,7 @@ func (s *suite) pairOf(ctx context.Context, trial cells.Trial) (pair []testCase,
 
 // gives runs a mutant. It is nil if the mutant fails.
 func (m mutant) gives(ctx context.Context, c testCase) *cells.Rows {
-	result, err := query(ctx, c.catalog, m.sql)
+	result, err := c.query(ctx, m.sql)
 	if err != nil {
 		return nil
 	}
@@ -88,7 +90,7 @@ func newSuite(lesson *lessons.Lesson, exercise *lessons.Exercise) (*suite, error
 		return nil, fault{broken.line, "The visible table breaks its rules. This gives a row: " + broken.query}
 	}
 	s := &suite{world: w, exercise: exercise}
-	if s.cases, err = s.pairOf(ctx, w.visible()); s.cases == nil {
+	if s.cases, err = s.pairOf(ctx, w.visible(), false); s.cases == nil {
 		return nil, orFault(err, exercise.Line, "A table that the solution reads has no rows.")
 	}
 	s.survivors = s.suspects()
@@ -98,7 +100,7 @@ func newSuite(lesson *lessons.Lesson, exercise *lessons.Exercise) (*suite, error
 	_, _ = seed.Write([]byte(lesson.ID + "/" + exercise.ID)) // a hash takes everything
 	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
 	for draw := 0; draw < mostDraws && (len(s.cases) <= 2*usualTables || s.uncaught() != nil); draw++ {
-		pair, err := s.pairOf(ctx, w.draw(ctx, random, sizes[draw%len(sizes)]))
+		pair, err := s.pairOf(ctx, w.draw(ctx, random, sizes[draw%len(sizes)]), draw%4 >= 2)
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +131,7 @@ func (s *suite) suspects() []mutant {
 		}
 	}
 	return slices.DeleteFunc(all, func(m mutant) bool {
-		_, err := prepare(s.catalog, m.sql)
+		_, err := prepare(s.catalog, m.sql, engine.Options{})
 		return err != nil
 	})
 }

@@ -46,7 +46,7 @@ func newWorld(lesson *lessons.Lesson, exercise *lessons.Exercise) (*world, error
 		}
 		w.catalog = w.catalog.With(visible.Name, rows)
 	}
-	statement, err := prepare(w.catalog, solution.Source)
+	statement, err := prepare(w.catalog, solution.Source, engine.Options{})
 	if err != nil {
 		return nil, fault{solution.Line, "The solution must be one query that the native engine can run. " + err.Error()}
 	}
@@ -79,12 +79,12 @@ func newWorld(lesson *lessons.Lesson, exercise *lessons.Exercise) (*world, error
 	return w, nil
 }
 
-func prepare(catalog engine.Catalog, sql string) (*engine.Statement, error) {
+func prepare(catalog engine.Catalog, sql string, options engine.Options) (*engine.Statement, error) {
 	spans := syntax.Split(sql)
 	if len(spans) != 1 {
 		return nil, fmt.Errorf("it has %d statements", len(spans))
 	}
-	statement, err := engine.Prepare(catalog, sql, spans[0], engine.Options{})
+	statement, err := engine.Prepare(catalog, sql, spans[0], options)
 	if err == nil && statement.Target() != "" {
 		return nil, fmt.Errorf("it changes %s", statement.Target())
 	}
@@ -92,7 +92,11 @@ func prepare(catalog engine.Catalog, sql string) (*engine.Statement, error) {
 }
 
 func query(ctx context.Context, catalog engine.Catalog, sql string) (*engine.Result, error) {
-	statement, err := prepare(catalog, sql)
+	return testCase{catalog: catalog}.query(ctx, sql)
+}
+
+func (c testCase) query(ctx context.Context, sql string) (*engine.Result, error) {
+	statement, err := prepare(c.catalog, sql, engine.Options{Contrary: c.trial.Contrary})
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +177,7 @@ func (w *world) broken(ctx context.Context, catalog engine.Catalog) (*ban, error
 }
 
 // admit gives the catalog of a trial, and reports whether the trial keeps to the rules and has rows in every table.
-func (w *world) admit(ctx context.Context, trial cells.Trial) (engine.Catalog, bool) {
+func (w *world) admit(ctx context.Context, trial cells.Contents) (engine.Catalog, bool) {
 	catalog, err := trial.Apply(w.catalog)
 	if err != nil || slices.ContainsFunc(w.sources, func(s *source) bool { return len(trial[s.name]) == 0 }) {
 		return catalog, false
@@ -183,8 +187,8 @@ func (w *world) admit(ctx context.Context, trial cells.Trial) (engine.Catalog, b
 }
 
 // visible is the tables as the lesson shows them.
-func (w *world) visible() cells.Trial {
-	trial := cells.Trial{}
+func (w *world) visible() cells.Contents {
+	trial := cells.Contents{}
 	for _, s := range w.sources {
 		entry, _ := w.catalog.Lookup(s.name)
 		trial[s.name] = cells.RowsOf(entry.Table).Values
@@ -193,8 +197,8 @@ func (w *world) visible() cells.Trial {
 }
 
 // draw makes a hidden version of each table, with about so many rows. It may yet break a rule.
-func (w *world) draw(ctx context.Context, random *rand.Rand, size int) cells.Trial {
-	trial := cells.Trial{}
+func (w *world) draw(ctx context.Context, random *rand.Rand, size int) cells.Contents {
+	trial := cells.Contents{}
 	valuesOf := func(name, column string) (values []*string) {
 		parent := w.sources[slices.IndexFunc(w.sources, func(s *source) bool { return s.name == name })]
 		for _, row := range trial[name] {
@@ -222,7 +226,7 @@ func (w *world) draw(ctx context.Context, random *rand.Rand, size int) cells.Tri
 	return trial
 }
 
-func reversed(trial cells.Trial) cells.Trial {
+func reversed(trial cells.Contents) cells.Contents {
 	other := maps.Clone(trial)
 	for name, rows := range other {
 		other[name] = slices.Clone(rows)
@@ -231,7 +235,7 @@ func reversed(trial cells.Trial) cells.Trial {
 	return other
 }
 
-func rowsIn(trial cells.Trial) (rows int) {
+func rowsIn(trial cells.Contents) (rows int) {
 	for _, values := range trial {
 		rows += len(values)
 	}

@@ -21,6 +21,8 @@ import (
 type Run struct {
 	// TiesRemain is set if pinning left an order open that may matter; see plan.Window.Fragile.
 	TiesRemain bool
+	// Contrary reverses the rows that each window and grouping gives.
+	Contrary bool
 
 	pool    par.Pool
 	top     *env
@@ -175,6 +177,16 @@ func (e *env) operate(node plan.Node) (*relation, error) {
 	return e.transform(node, input)
 }
 
+// unordered passes on the rows of an operator that promises no order.
+func (e *env) unordered(rel *relation, err error) (*relation, error) {
+	if err != nil || !e.Contrary {
+		return rel, err
+	}
+	backwards := table.Sequence[int32](rel.rows)
+	slices.Reverse(backwards)
+	return rel.take(backwards), nil
+}
+
 // transform runs an operator of one input.
 func (e *env) transform(node plan.Node, input *relation) (*relation, error) {
 	switch node := node.(type) {
@@ -185,9 +197,9 @@ func (e *env) transform(node plan.Node, input *relation) (*relation, error) {
 	case *plan.Project:
 		return e.project(node, input), nil
 	case *plan.Aggregate:
-		return e.aggregate(node, input)
+		return e.unordered(e.aggregate(node, input))
 	case *plan.Window:
-		return e.window(node, input)
+		return e.unordered(e.window(node, input))
 	case *plan.Unnest:
 		return e.unnest(node, input)
 	case *plan.Distinct:
