@@ -31,6 +31,10 @@ func readDocument(fsys fs.FS, file string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseDocument(file, source), nil
+}
+
+func parseDocument(file string, source []byte) *document {
 	source = bytes.ReplaceAll(bytes.TrimPrefix(source, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 	markdown := goldmark.New(
 		// Alignment goes in an attribute because the content security policy allows no inline style.
@@ -44,7 +48,7 @@ func readDocument(fsys fs.FS, file string) (*document, error) {
 			doc.newlines = append(doc.newlines, offset)
 		}
 	}
-	return doc, nil
+	return doc
 }
 
 // line is the line on which a node starts, from 1.
