@@ -55,7 +55,7 @@ const holdAnswers = `(() => {
 	const send = window.fetch;
 	window.held = [];
 	window.fetch = async (url, options) => {
-		if (/\/(inspect|functions)$/.test(url)) return send(url, options); // the editor's, not a run
+		if (/\/(inspect|functions|version)$/.test(url)) return send(url, options); // the editor's, not a run
 		const response = await send(url, {...options, signal: null});
 		const text = await response.text();
 		await new Promise((release) => window.held.push(release));
@@ -148,7 +148,7 @@ func lateResponse(p *tab) {
 
 func serverAway(p *tab) {
 	const edited = "SELECT 'kept' AS word"
-	doomed := startServer(p.TB)
+	doomed := startTestCourse(p.TB)
 	p.mu.Lock()
 	p.origin, p.tolerated = doomed.URL, "net::ERR_"
 	p.mu.Unlock()

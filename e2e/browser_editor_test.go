@@ -17,7 +17,7 @@ const (
 )
 
 func TestEditor(t *testing.T) {
-	browser, server := startBrowser(t), startServer(t)
+	browser, server := startBrowser(t), startTestCourse(t)
 	for name, test := range map[string]func(*tab){
 		"indent and comment":  indentAndComment,
 		"replace":             replaceASpan,

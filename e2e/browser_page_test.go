@@ -12,13 +12,13 @@ const pageFits = "document.documentElement.scrollWidth <= document.documentEleme
 
 func everyLessonOpens(p *tab) {
 	p.open("/")
-	titles := strings.Split(p.eval(`texts("#contents a")`), "|")
+	titles := strings.Split(p.eval(`texts("#contents a span")`), "|")
 	p.follow("main a.main")
 	for i, title := range titles {
 		p.sees("h1", title)
-		p.sees("#contents [aria-current]", title)
-		p.check(`$$(".cell").length > 0 && $$(".cell").every((c) => c.dataset.state === "fresh" && c.querySelector(".result"))`, "true")
-		p.sees("[data-verdict=differ], [data-verdict=unproven], [data-verdict=single]", "")
+		p.sees("#contents [aria-current] span", title)
+		p.check(`$$("main > .forms .cell").length > 0 && $$("main > .forms .cell").every((c) => c.dataset.state === "fresh" && c.querySelector(".result"))`, "true")
+		p.check(`$("[data-verdict=differ], [data-verdict=unproven], .course-faults")`, "null")
 		p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch")`, "false")
 		p.check(pageFits, "true")
 		if i < len(titles)-1 {

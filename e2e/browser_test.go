@@ -12,12 +12,12 @@ const (
 
 func TestBrowser(t *testing.T) {
 	browser := startBrowser(t)
-	server := startServer(t, "--timeout", "10m")
+	server := startTestCourse(t, "--timeout", "10m")
+	t.Run("every built-in lesson opens", func(t *testing.T) { everyLessonOpens(newTab(t, browser, startServer(t, "--timeout", "10m").URL)) })
 	for _, c := range []struct {
 		name string
 		test func(*tab)
 	}{
-		{"every lesson opens", everyLessonOpens},
 		{"three ways to rank", threeWaysToRank},
 		{"phone", phoneLayout},
 		{"missing page", missingPage},

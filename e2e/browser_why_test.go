@@ -21,7 +21,7 @@ const (
 
 func TestBrowserExplains(t *testing.T) {
 	browser := startBrowser(t)
-	server := startServer(t, "--timeout", "10m")
+	server := startTestCourse(t, "--timeout", "10m")
 	for _, c := range []struct {
 		name string
 		test func(*tab)
@@ -225,7 +225,7 @@ func hoverLights(p *tab) {
 	p.await(`texts(".lit td:nth-child(2)")`, "Tablet|Tablet")
 	p.hover("h1")
 	p.await(`texts(".lit")`, "")
-	p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch")`, "false")
+	p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch" && !r.name.endsWith("/version"))`, "false")
 }
 
 func stepsStrip(p *tab) {

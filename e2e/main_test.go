@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 // watchSources has "go test" run these tests again after any change to the program.
 // Its cache knows only of files that a running test has looked at, and listing a folder counts.
 func watchSources() {
-	for _, dir := range []string{"../cells", "../cmd", "../engine", "../lessons", "../web"} {
+	for _, dir := range []string{"../cells", "../cmd", "../engine", "../lessons", "../web", "testdata"} {
 		_ = filepath.WalkDir(dir, func(string, fs.DirEntry, error) error { return nil })
 	}
 	_, _ = os.Stat("../go.mod")
@@ -49,6 +49,16 @@ type server struct {
 	URL     string // such as http://127.0.0.1:41234, with no slash at the end
 	Process *os.Process
 	Wait    func() error // blocks until it has exited; may be called many times
+}
+
+// startTestCourse serves testdata/course, which stays the same while the built-in lessons are rewritten.
+func startTestCourse(t testing.TB, flags ...string) *server {
+	t.Helper()
+	course, err := filepath.Abs("testdata/course")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return startServer(t, append(flags, "--lessons", course)...)
 }
 
 // startServer serves on a free loopback port until the test ends. Flags follow "serve".

@@ -68,13 +68,20 @@ func (l *Lesson) Exercise(id string) *Exercise {
 // Prelude is what stands above an answer in PySpark.
 const Prelude = "from pyspark.sql import Window, functions as F"
 
+// AboveAnswer lists the cells that an answer in a language runs after.
+func AboveAnswer(language cells.Language) []cells.Cell {
+	if language != cells.PySpark {
+		return nil
+	}
+	return []cells.Cell{{Language: cells.PySpark, Source: Prelude}}
+}
+
 // AnswerRequest is the run of an answer. It has the lesson's tables, and nothing that the lesson's cells make.
 func (l *Lesson) AnswerRequest(answer cells.Cell) cells.Request {
-	request := cells.Request{Tables: Inputs(l.Tables()), Language: answer.Language, Dialect: answer.Dialect, Source: answer.Source}
-	if answer.Language == cells.PySpark {
-		request.Above = []cells.Cell{{Language: cells.PySpark, Source: Prelude}}
+	return cells.Request{
+		Tables: Inputs(l.Tables()), Above: AboveAnswer(answer.Language),
+		Language: answer.Language, Dialect: answer.Dialect, Source: answer.Source,
 	}
-	return request
 }
 
 // addExercise takes a heading with an exercise comment under it, and all up to the next heading. It gives the last node taken, or nil.

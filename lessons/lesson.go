@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(file), File: file}, ids: map[string]bool{}, rules: map[string]Rules{}}
+	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(file), File: file}, ids: map[string]bool{}, anchors: map[string]int{}, rules: map[string]Rules{}}
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {
 		if last := p.addExercise(node); last != nil {
 			node = last
@@ -43,6 +44,7 @@ type lessonParser struct {
 	lastCell  *Cell
 	lastFence ast.Node // of lastCell
 	ids       map[string]bool
+	anchors   map[string]int   // how often each was made
 	rules     map[string]Rules // by table, for the exercises below
 }
 
@@ -54,6 +56,7 @@ func (p *lessonParser) add(node ast.Node) {
 		if taken = node.Level == 1 && p.lesson.Title == ""; taken {
 			p.lesson.Title = p.words(node)
 		}
+		node.SetAttributeString("id", p.anchor(p.words(node)))
 	case *ast.FencedCodeBlock:
 		taken = p.addCell(node)
 	case *ast.Paragraph:
@@ -65,6 +68,17 @@ func (p *lessonParser) add(node ast.Node) {
 		p.refuseNestedCells(node)
 		p.prose.WriteString(p.html(node))
 	}
+}
+
+var notInAnchor = regexp.MustCompile(`[^\pL\d]+`)
+
+// anchor makes a heading's id. Its prefix keeps it apart from the ids of the page around the lesson.
+func (p *lessonParser) anchor(heading string) string {
+	id := "on-" + strings.Trim(notInAnchor.ReplaceAllString(strings.ToLower(heading), "-"), "-")
+	if p.anchors[id]++; p.anchors[id] > 1 {
+		return fmt.Sprintf("%s--%d", id, p.anchors[id])
+	}
+	return id
 }
 
 func (p *lessonParser) endProse() {

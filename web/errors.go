@@ -10,6 +10,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/windownotebook/window-notebook/cells/worker"
+	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -39,8 +40,11 @@ func (s *server) handle(h handler) http.HandlerFunc {
 // fail is the one place where an error becomes an HTTP response: a page for a reader, JSON for a script.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	refused, ok := errors.AsType[*refusal](err)
+	faults, atFault := errors.AsType[lessons.Faults](err)
 	switch {
 	case ok:
+	case atFault:
+		refused = &refusal{http.StatusUnprocessableEntity, "The course is at fault, not your answer. " + faults.Error()}
 	case errors.Is(err, worker.ErrBusy), errors.Is(err, worker.ErrClosed):
 		w.Header().Set("Retry-After", "1")
 		refused = &refusal{http.StatusServiceUnavailable, "The cell was not run: " + err.Error() + "."}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -27,11 +26,11 @@ const (
 	inspectionTime    = 3 * time.Second
 )
 
-// routeEditor adds what the editor asks for while a cell is being written.
-func (s *server) routeEditor(router chi.Router) {
-	router.Post("/lessons/{lesson}/cells/{cell}/inspect", s.handle(s.inspectText(make(chan struct{}, inspectionsAtOnce))))
-	router.Post("/lessons/{lesson}/cells/{cell}/tables", s.handle(s.listTables))
-	router.Get("/api/functions", s.handle(functions(sync.OnceValues(functionsJSON))))
+// routeCells adds what the cells of a page ask for: runs, and help while they are being written.
+func (s *server) routeCells(router chi.Router, page string) {
+	router.Post(page+"/cells/{cell}", s.handle(s.runCell))
+	router.Post(page+"/cells/{cell}/inspect", s.handle(s.inspectText(s.inspections)))
+	router.Post(page+"/cells/{cell}/tables", s.handle(s.listTables))
 }
 
 func (s *server) readInspection(w http.ResponseWriter, r *http.Request, what cells.Inspect) (cells.Request, error) {

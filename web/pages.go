@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 
@@ -15,24 +16,40 @@ import (
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
-func (s *server) contents(w http.ResponseWriter, r *http.Request) error {
-	return writeHTML(w, r, http.StatusOK, view.Contents(s.site))
+func (s *server) home(w http.ResponseWriter, r *http.Request) error {
+	return writeHTML(w, r, http.StatusOK, view.Home(s.site))
 }
 
 func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {
-	lesson, err := s.findLesson(chi.URLParam(r, "lesson"))
+	// Lessons link to each other by their files, as on a git host.
+	id, isFile := strings.CutSuffix(chi.URLParam(r, "lesson"), ".md")
+	lesson, err := s.findLesson(id)
 	if err != nil {
 		return err
 	}
-	runs := map[*lessons.Cell]view.Run{}
+	if isFile {
+		http.Redirect(w, r, view.LessonURL(lesson), http.StatusFound)
+		return nil
+	}
+	opening := s.open(w, r, lesson)
+	go s.grader.Prepare(lesson)
+	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, opening))
+}
+
+// open gathers what a page of cells opens with.
+func (s *server) open(w http.ResponseWriter, r *http.Request, lesson *lessons.Lesson) view.Opening {
+	w.Header().Set("Vary", "Cookie")
+	opening := view.Opening{Language: chosenLanguage(r), Runs: map[*lessons.Cell]view.Run{}, Previews: map[*lessons.Exercise]view.Preview{}}
 	for _, cell := range lesson.Cells() {
 		for _, form := range cell.Forms() {
 			text := cells.Cell{Language: form.Language, Dialect: form.Dialect, Source: form.Source}
-			runs[form] = view.Run{Cell: text, Intended: form.Warnings, Response: s.openingResponse(r.Context(), lesson, form)}
+			opening.Runs[form] = view.Run{Cell: text, Intended: form.Warnings, Response: s.openingResponse(r.Context(), lesson, form)}
 		}
 	}
-	w.Header().Set("Vary", "Cookie")
-	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, chosenLanguage(r), runs))
+	for _, exercise := range lesson.Exercises() {
+		opening.Previews[exercise] = s.preview(r.Context(), lesson, exercise)
+	}
+	return opening
 }
 
 // chosenLanguage reads the cookie that the page's switch sets, so that a page never opens in the wrong language.

@@ -50,6 +50,10 @@ func (w written) request(tables []cells.Table) cells.Request {
 	return request
 }
 
+func noSource() error {
+	return refusef(http.StatusBadRequest, `The request has no "source": the text to run.`)
+}
+
 func validate(request cells.Request) error {
 	if err := request.Validate(); err != nil {
 		return refusef(http.StatusBadRequest, "The request cannot be run: %v.", err)
@@ -105,7 +109,7 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	cell := lesson.Cell(chi.URLParam(r, "cell"))
-	if cell == nil {
+	if cell == nil && lesson.Exercise(chi.URLParam(r, "cell")) == nil {
 		return refusef(http.StatusNotFound, "The lesson no longer has this cell. Copy your text, then reload the page.")
 	}
 	var body runBody
@@ -117,8 +121,10 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	run := view.Run{
-		Cell: body.request(nil).Cell(), AllRanks: body.AllRanks, Intended: cell.Form(body.Language).Warnings,
-		PageSize: body.Page.Size, Timed: true, Response: response,
+		Cell: body.request(nil).Cell(), AllRanks: body.AllRanks, PageSize: body.Page.Size, Timed: true, Response: response,
+	}
+	if cell != nil {
+		run.Intended = cell.Form(body.Language).Warnings
 	}
 	if body.Translate {
 		return writeHTML(w, r, http.StatusOK, view.InPySpark(run))
@@ -132,7 +138,7 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 // run runs a cell for as long as the client waits: closing the request is how a run is stopped.
 func (s *server) run(r *http.Request, body runBody, tables []cells.Table) (cells.Response, error) {
 	if body.Source == nil {
-		return cells.Response{}, refusef(http.StatusBadRequest, `The request has no "source": the text to run.`)
+		return cells.Response{}, noSource()
 	}
 	request := body.request(tables)
 	request.Engine, request.AllRanks, request.Extras, request.Ask = body.Engine, body.AllRanks, body.Extras, body.Ask

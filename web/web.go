@@ -13,6 +13,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/lessons"
+	"github.com/windownotebook/window-notebook/lessons/grade"
 	"github.com/windownotebook/window-notebook/web/static"
 	"github.com/windownotebook/window-notebook/web/view"
 )
@@ -32,27 +33,38 @@ type Config struct {
 
 type server struct {
 	Config
-	site view.Site
+	site   view.Site
+	grader *grade.Grader
 
 	// opening maps a *lessons.Cell to the cells.Response of its own text, so that
 	// a lesson opens at once even while every worker is busy.
 	opening sync.Map
+	// previews maps a *lessons.Exercise to its view.Preview.
+	previews sync.Map
+	// inspections holds a place for each inspection under way.
+	inspections chan struct{}
 }
 
 // New returns the handler of the whole site.
-func New(config Config) http.Handler {
+func New(config Config) http.Handler { return newSite(config, "", nil) }
+
+// newSite serves one load of a course. All that it keeps goes with it when the course is loaded again.
+func newSite(config Config, version string, faults lessons.Faults) http.Handler {
 	config.Log = cmp.Or(config.Log, slog.Default())
-	s := &server{Config: config, site: view.Site{Course: config.Course, Assets: "/static/" + static.Version()}}
+	s := &server{Config: config, grader: grade.NewGrader(config.Runner), inspections: make(chan struct{}, inspectionsAtOnce)}
+	s.site = view.Site{Course: config.Course, Assets: "/static/" + static.Version(), Version: version, Faults: faults}
 
 	router := chi.NewRouter()
 	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), middleware.GetHead)
 	router.NotFound(s.handle(notFound))
 	router.MethodNotAllowed(s.handle(wrongMethod(router)))
 
-	router.Get("/", s.handle(s.contents))
+	router.Get("/", s.handle(s.home))
 	router.Get("/lessons/{lesson}", s.handle(s.lesson))
-	router.Post("/lessons/{lesson}/cells/{cell}", s.handle(s.runCell))
-	s.routeEditor(router)
+	s.routeCells(router, "/lessons/{lesson}")
+	s.routeExercises(router)
+	router.Get("/api/functions", s.handle(functions(sync.OnceValues(functionsJSON))))
+	router.Get("/api/version", s.handle(s.version))
 	router.Post("/api/run", s.handle(s.runAPI))
 	router.Get(s.site.Assets+"/*", s.handle(asset))
 	router.Handle("/favicon.ico", http.RedirectHandler(s.site.Assets+"/favicon.svg", http.StatusFound))

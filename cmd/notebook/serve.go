@@ -21,15 +21,12 @@ const (
 )
 
 type serveCommand struct {
-	Addr   string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one (default: ${default})."`
-	Limits limits `embed:"" set:"timeout=10s" set:"memory=2GB"`
+	Addr    string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one (default: ${default})."`
+	Lessons string `type:"existingdir" placeholder:"DIR" help:"Serve the course in this folder, and load it again whenever it is saved."`
+	Limits  limits `embed:"" set:"timeout=10s" set:"memory=2GB"`
 }
 
 func (c *serveCommand) Run() error {
-	course, err := lessons.Load(lessons.Builtin())
-	if err != nil {
-		return err
-	}
 	listener, host, err := listen(c.Addr)
 	if err != nil {
 		return err
@@ -40,8 +37,12 @@ func (c *serveCommand) Run() error {
 		return err
 	}
 	defer pool.Close()
+	site, err := c.site(web.Config{Runner: pool, Hosts: []string{host}})
+	if err != nil {
+		return err
+	}
 	server := &http.Server{
-		Handler:           web.New(web.Config{Course: course, Runner: pool, Hosts: []string{host}}),
+		Handler:           site,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 	}
@@ -62,6 +63,16 @@ func (c *serveCommand) Run() error {
 		return server.Close()
 	}
 	return nil
+}
+
+func (c *serveCommand) site(config web.Config) (site http.Handler, err error) {
+	if c.Lessons != "" {
+		return web.Live(config, os.DirFS(c.Lessons)), nil
+	}
+	if config.Course, err = lessons.Load(lessons.Builtin()); err != nil {
+		return nil, err
+	}
+	return web.New(config), nil
 }
 
 // listen reads a missing host, as in ":9000", as loopback. To Go it would mean every network.

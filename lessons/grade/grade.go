@@ -2,6 +2,7 @@ package grade
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,12 +28,32 @@ type Grade struct {
 
 // Grader grades answers. It is safe for concurrent use. Answers run on its Runner; the lessons' own solutions run in this process.
 type Grader struct {
-	runner Runner
-	suites sync.Map // of each *lessons.Exercise, a func() (*suite, error)
+	runner    Runner
+	preparing sync.Mutex
+	suites    sync.Map // of each *lessons.Exercise, a func() (*suite, error)
 }
 
 // NewGrader returns a grader. It keeps the hidden tables of every exercise that it has met, so a course that is loaded again needs another.
 func NewGrader(runner Runner) *Grader { return &Grader{runner: runner} }
+
+// Prepare builds the hidden tables of a lesson's exercises, so that the first grade is as quick as the rest.
+// Calls take turns, which leaves the other cores to learners.
+func (g *Grader) Prepare(lesson *lessons.Lesson) {
+	g.preparing.Lock()
+	defer g.preparing.Unlock()
+	for _, exercise := range lesson.Exercises() {
+		_, _ = g.suiteOf(lesson, exercise) // Grade reports the same error
+	}
+}
+
+// placed gives an exercise's own error as a lessons.Faults.
+func placed(lesson *lessons.Lesson, exercise *lessons.Exercise, err error) error {
+	line := exercise.Line
+	if own, ok := errors.AsType[fault](err); ok {
+		line = own.line
+	}
+	return lessons.Faults{{File: lesson.File, Line: line, Message: err.Error()}}
+}
 
 func (g *Grader) suiteOf(lesson *lessons.Lesson, exercise *lessons.Exercise) (*suite, error) {
 	build, _ := g.suites.LoadOrStore(exercise, sync.OnceValues(func() (*suite, error) { return newSuite(lesson, exercise) }))
@@ -40,14 +61,16 @@ func (g *Grader) suiteOf(lesson *lessons.Lesson, exercise *lessons.Exercise) (*s
 }
 
 // Preview gives what a learner may see of an exercise before answering: the names of the tables that it reads, and its result on them.
+// The error is a lessons.Faults.
 func Preview(ctx context.Context, lesson *lessons.Lesson, exercise *lessons.Exercise) (tables []string, expected *cells.Rows, err error) {
 	w, err := newWorld(lesson, exercise)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, placed(lesson, exercise, err)
 	}
-	result, err := query(ctx, w.catalog, exercise.Solutions[cells.SQL].Source)
+	solution := exercise.Solutions[cells.SQL]
+	result, err := query(ctx, w.catalog, solution.Source)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, placed(lesson, exercise, fault{solution.Line, "The solution fails. " + err.Error()})
 	}
 	tables, _ = w.tablesOf(w.catalog)
 	return tables, cells.RowsOf(result.Table), nil
@@ -80,11 +103,11 @@ func (a *attempt) try(cases []testCase, firstMustRun bool) ([]cells.Tried, error
 	return response.Tried, err
 }
 
-// Grade grades an answer in either language. The error is the runner's, or says what is wrong with the exercise itself.
+// Grade grades an answer in either language. The error is the runner's, or a lessons.Faults that says what is wrong with the exercise itself.
 func (g *Grader) Grade(ctx context.Context, lesson *lessons.Lesson, exercise *lessons.Exercise, answer cells.Cell) (Grade, error) {
 	a, err := g.attempt(ctx, lesson, exercise, answer)
 	if err != nil {
-		return Grade{}, err
+		return Grade{}, placed(lesson, exercise, err)
 	}
 	return a.grade()
 }

@@ -23,6 +23,7 @@ type grid struct {
 }
 
 type head struct {
+	index         int // of its column in the result
 	name, sqlType string
 	under         string // small print: whose column it is, or a type on which the engines differ
 	numeric       bool
@@ -41,6 +42,8 @@ type value struct {
 	numeric bool
 	mark    cells.Mark
 	bracket string // the classes of this row's part of the bracket on tied rows
+
+	guess *guess // if set, a field stands in the value's place
 
 	inGrid bool         // the table is one tab stop
 	window *windowValue // nil if the value cannot be asked why
@@ -127,6 +130,8 @@ func withoutMarks(result cells.Result) cells.Result {
 	return result
 }
 
+const sharedOnce = ", shared columns once"
+
 // mergedGrid puts two engines in one table for a narrow screen. A column on which they agree shows once.
 func mergedGrid(result cells.Result) grid {
 	sides := sidesOf(result)
@@ -152,7 +157,7 @@ func mergedGrid(result cells.Result) grid {
 		g.detail += " against " + number(right.RowCount)
 	}
 	if len(columns) < len(left.Columns)+len(right.Columns) {
-		g.detail += ", shared columns once"
+		g.detail += sharedOnce
 	}
 	return g
 }
@@ -188,7 +193,7 @@ func newGrid(result cells.Result, columns []column) grid {
 		if typesDiffer(result, c.index) {
 			under = append(under, c.Types[c.index])
 		}
-		g.heads = append(g.heads, head{c.Columns[c.index], c.Types[c.index], strings.Join(under, " "), c.Numeric[c.index]})
+		g.heads = append(g.heads, head{c.index, c.Columns[c.index], c.Types[c.index], strings.Join(under, " "), c.Numeric[c.index]})
 	}
 	// The bracket stands beside the values that tie or, if the query does not show them, beside the first column.
 	bracketed := 0

@@ -11,6 +11,8 @@ import (
 	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
+var languages = []cells.Language{cells.SQL, cells.PySpark}
+
 // languageNames are the languages as the page calls them.
 var languageNames = map[cells.Language]string{cells.SQL: "SQL", cells.PySpark: "PySpark"}
 

@@ -30,6 +30,7 @@ var markSigns = map[cells.Mark]sign{
 	cells.Parted:   {"parted", "◆", "ranking functions part ways"},
 	cells.Tie:      {"tie", "⇅", "tie order decides"},
 	cells.Mismatch: {"differ", "≠", "the engines disagree"},
+	wrongValue:     {"differ", "≠", "differs"},
 }
 
 var verdictSigns = map[cells.Verdict]sign{

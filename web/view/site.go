@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/windownotebook/window-notebook/lessons"
 )
@@ -17,9 +18,21 @@ const productName = "Window Notebook"
 type Site struct {
 	Course *lessons.Course
 	Assets string // the URL path under which web/static is served
+
+	// Of a course that is loaded again when its files change:
+	Version string         // tells this load from the next
+	Faults  lessons.Faults // why Course is older than its files
 }
 
-var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program"}
+// page is what the frame around a page must know of it.
+type page struct {
+	title    string
+	url      string // marks its link in the contents
+	hasCells bool
+	query    string // what the search field holds
+}
+
+var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference"}
 
 // modules are named in the page's head so that the browser fetches them at once, not one import after another.
 var modules = []string{
@@ -27,12 +40,37 @@ var modules = []string{
 	"language", "markup", "mistakes", "relations", "run", "sql", "sql-scope", "sql-suggest", "sql-words", "tables",
 	"controls", "grid", "morph", "panel", "pending", "rewrite", "why",
 	"above", "forms", "python", "python-suggest", "python-words", "translation",
+	"exercise", "prediction", "progress", "reload",
 }
 
-func lessonURL(lesson *lessons.Lesson) string { return "/lessons/" + url.PathEscape(lesson.ID) }
+// LessonURL is the path of a lesson's page.
+func LessonURL(lesson *lessons.Lesson) string { return "/lessons/" + url.PathEscape(lesson.ID) }
 
-func cellURL(lesson *lessons.Lesson, cell *lessons.Cell) string {
-	return lessonURL(lesson) + "/cells/" + url.PathEscape(cell.ID)
+func cellURL(base, id string) string { return base + "/cells/" + url.PathEscape(id) }
+
+func exerciseURL(lesson *lessons.Lesson, exercise *lessons.Exercise) string {
+	return LessonURL(lesson) + "/exercises/" + url.PathEscape(exercise.ID)
+}
+
+// exerciseIDs is what static/js/progress.js counts.
+func exerciseIDs(lesson *lessons.Lesson) string {
+	var ids []string
+	for _, exercise := range lesson.Exercises() {
+		ids = append(ids, exercise.ID)
+	}
+	return strings.Join(ids, " ")
+}
+
+// size says how much the course holds.
+func (s Site) size() string {
+	all, exercises := s.Course.Lessons(), 0
+	for _, lesson := range all {
+		exercises += len(lesson.Exercises())
+	}
+	if exercises == 0 {
+		return count(len(all), "lesson")
+	}
+	return count(len(all), "lesson") + " · " + count(exercises, "exercise")
 }
 
 // neighbour is the lesson that many steps on in reading order, or nil.

@@ -1,10 +1,11 @@
 // One cell of a lesson. It remembers which run its result came from, and calls the result stale
 // whenever that is no longer the run that the Run button would ask for.
+// Its element gets the event "used" whenever it is edited or run.
 
 import { reaches } from "./above.js";
 import { Assistant } from "./assistant.js";
 import { all, announce, find, within } from "./dom.js";
-import { Draft } from "./draft.js";
+import { Draft, noDraft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { fillIn } from "./pending.js";
 import { python } from "./python.js";
@@ -20,12 +21,14 @@ import { Why } from "./why.js";
  * The place in the source that an element points at.
  * @param {HTMLElement} element
  */
-const spanOf = ({ dataset }) => ({ start: Number(dataset.start), end: Number(dataset.end) });
+export const spanOf = ({ dataset }) => ({ start: Number(dataset.start), end: Number(dataset.end) });
 
 export class Cell {
   #root;
   #url;
   #above;
+  /** @type {import("./above.js").Written[]} what the cell runs after, that is not on the page */
+  #unseen;
   #onEdit;
   #editor;
   #assistant;
@@ -57,15 +60,17 @@ export class Cell {
     this.#root = root;
     this.#url = root.dataset.url ?? "";
     this.#above = above;
+    this.#unseen = JSON.parse(root.dataset.above ?? "[]");
     this.#onEdit = onEdit;
     this.#engine = find(root, "select", HTMLSelectElement);
     this.#language = root.dataset.language ?? "";
     this.#dialect = root.querySelector("select.dialect");
     this.#editor = new Editor(this.#part(".editor"), { language: this.#language === "sql" ? sql : python, onEdit: () => this.#edited() });
-    this.#original = { ...this.#written(), source: this.#editor.original };
+    this.#original = { ...this.written, source: this.#editor.original };
     this.#assistant = new Assistant(root, this.#editor, this.#wanted());
-    this.#draft = new Draft(this.#language === "sql" ? this.#url : `${this.#url}#${this.#language}`);
-    this.#dialectDraft = new Draft(`${this.#url}#dialect`);
+    const scratch = root.matches(".scratch");
+    this.#draft = scratch ? noDraft : new Draft(this.#language === "sql" ? this.#url : `${this.#url}#${this.#language}`);
+    this.#dialectDraft = scratch ? noDraft : new Draft(`${this.#url}#dialect`);
     this.#requests = new Requests(this.#url);
     this.#rewriter = new Rewriter(
       this.#editor,
@@ -73,7 +78,8 @@ export class Cell {
       (message) => this.#notify(message),
     );
     this.#why = new Why(root, this.#requests, this.#rewriter, () => this.#shown);
-    this.#shown = { ...this.#original, above: above.map((cell) => cell.#original), engine: "both", all_ranks: false };
+    const served = this.#part(".results").hasChildNodes();
+    this.#shown = served ? { ...this.#original, above: above.map((cell) => cell.#original), engine: "both", all_ranks: false } : null;
     translateOnOpening(root, this.#requests, () => this.#shown);
     this.#listen();
 
@@ -81,7 +87,7 @@ export class Cell {
     const draft = this.#draft.load();
     if (draft !== null) this.#editor.text = draft;
     this.#setDialect(this.#dialectDraft.load());
-    if (this.#staleness()) {
+    if (scratch || (served && this.#staleness())) {
       this.#shown = null;
       this.#part(".verdict-slot").replaceChildren();
       this.#part(".results").replaceChildren();
@@ -89,6 +95,15 @@ export class Cell {
     }
     this.refresh();
     this.#underlineFault();
+  }
+
+  get editor() {
+    return this.#editor;
+  }
+
+  /** @returns {import("./above.js").Written} */
+  get written() {
+    return { language: this.#language, dialect: this.#dialect?.value, source: this.#editor.text };
   }
 
   /** Brings the cell's state on the page up to date, after a change in it or above it. */
@@ -125,7 +140,7 @@ export class Cell {
       if (control && control.ariaDisabled !== "true") actions[control.dataset.action ?? ""](control);
     });
     this.#root.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing || event.defaultPrevented) return;
       event.preventDefault();
       this.#run(this.#wanted());
     });
@@ -149,16 +164,11 @@ export class Cell {
     if (this.#dialect) this.#dialect.value = dialect ?? this.#original.dialect ?? "";
   }
 
-  /** @returns {import("./above.js").Written} */
-  #written() {
-    return { language: this.#language, dialect: this.#dialect?.value, source: this.#editor.text };
-  }
-
   /** @returns {Run} */
   #wanted() {
     return {
-      ...this.#written(),
-      above: this.#above.map((cell) => cell.#written()),
+      ...this.written,
+      above: [...this.#unseen, ...this.#above.map((cell) => cell.written)],
       engine: this.#engine.value,
       all_ranks: this.#allRanks,
     };
@@ -182,6 +192,7 @@ export class Cell {
     this.#notify(kept ? "" : "This browser refuses to store your edit, so copy it before you leave the page.");
     this.#onEdit();
     this.#underlineFault();
+    this.#root.dispatchEvent(new Event("used"));
   }
 
   /**
@@ -189,6 +200,7 @@ export class Cell {
    * @param {{quiet?: boolean}} options quiet keeps a run that nobody asked for from being announced
    */
   async #run(run, { quiet = false } = {}) {
+    this.#root.dispatchEvent(new Event("used"));
     this.#running?.abort();
     const running = new AbortController();
     this.#running = running;
@@ -233,7 +245,7 @@ export class Cell {
 
   /** An error's place means something only in the text that was run. */
   #underlineFault() {
-    const place = this.#root.querySelector(".fault [data-action=locate]");
+    const place = this.#root.querySelector(".results .fault [data-action=locate]");
     const current = place instanceof HTMLElement && this.#shown?.source === this.#editor.text;
     if (current) this.#editor.underline(spanOf(place));
     else if (this.#root.querySelector(".tok-fault")) this.#editor.underline(null);
@@ -247,7 +259,7 @@ export class Cell {
   }
 
   #reset() {
-    const written = this.#written();
+    const written = this.written;
     this.#engine.value = "both";
     this.#allRanks = false;
     this.#replace(this.#original);

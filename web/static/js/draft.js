@@ -1,10 +1,13 @@
-/** A cell's edited text, kept in the browser so that it survives a reload. */
+/** A cell's edited text, or other work of the learner's, kept in the browser so that it survives a reload. */
 export class Draft {
   #key;
 
-  /** @param {string} cell what names the cell among all lessons */
-  constructor(cell) {
-    this.#key = `draft:${cell}`;
+  /**
+   * @param {string} cell what names the cell among all lessons
+   * @param {string} kind
+   */
+  constructor(cell, kind = "draft") {
+    this.#key = `${kind}:${cell}`;
   }
 
   /** @returns {string | null} null if the cell has no edit */
@@ -49,3 +52,6 @@ export class Draft {
     });
   }
 }
+
+/** Stands in for the draft of a cell whose edits are not kept. */
+export const noDraft = { load: () => null, save: () => true, watch() {} };

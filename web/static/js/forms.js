@@ -11,8 +11,13 @@ const aYear = 365 * 24 * 60 * 60;
  * @param {string | undefined} language
  */
 export function formIn(forms, language) {
-  const sections = all(forms, ".cell");
+  const sections = all(forms, ":scope > *");
   return sections.find(({ dataset }) => dataset.language === language) ?? sections[0];
+}
+
+/** Brings forms that have just arrived in line with the switch. */
+export function showChosen() {
+  show(document.querySelector(".languages [aria-pressed=true]")?.getAttribute("value") ?? "sql");
 }
 
 /** @param {string} language */
@@ -20,7 +25,7 @@ function show(language) {
   for (const button of all(document, ".languages button")) button.ariaPressed = String(button.getAttribute("value") === language);
   for (const forms of all(document, ".forms")) {
     const shown = formIn(forms, language);
-    for (const section of all(forms, ".cell")) section.hidden = section !== shown;
+    for (const section of all(forms, ":scope > *")) section.hidden = section !== shown;
   }
 }
 
@@ -30,7 +35,10 @@ export function enlivenSwitch() {
       const language = button.getAttribute("value") ?? "";
       // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing over plain HTTP, as in a classroom
       document.cookie = `${cookie}=${language}; path=/; max-age=${aYear}; samesite=lax`;
+      // The forms above change their heights, and the switch must stay under the pointer.
+      const { top } = button.getBoundingClientRect();
       show(language);
+      scrollBy(0, button.getBoundingClientRect().top - top);
     });
   }
   // A page that comes back from the history may be older than the choice.

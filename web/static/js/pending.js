@@ -11,7 +11,7 @@ import { morph } from "./morph.js";
 export async function fillIn(root, run, requests) {
   const waiting = all(root, ".pending");
   if (waiting.length === 0) return;
-  const parts = ".tables tbody, .remarks";
+  const parts = ".results :is(.tables tbody, .remarks)";
   const shown = all(root, parts);
   const answer = await requests.again({ ...run, extras: "all" });
   const fresh = answer && "outcome" in answer ? all(answer.outcome, parts) : [];

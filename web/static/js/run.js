@@ -13,19 +13,19 @@
 /** @typedef {{outcome: DocumentFragment} | {problem: string}} Answer */
 
 const serverAway =
-  "The notebook server did not answer. Your text is still here: start the server again, then press Run.";
+  "The notebook server did not answer. Your text is still here: start the server again, then try again.";
 
 /**
- * Has the server run a cell and draw the outcome. Aborting the signal cancels the run.
+ * Has the server do something and draw the outcome. Aborting the signal cancels the work.
  * @param {string} url
- * @param {Request} request
- * @param {AbortSignal} signal
+ * @param {object} request
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Answer>}
  */
-async function post(url, request, signal) {
+export async function post(url, request, signal) {
   try {
     const headers = { "Content-Type": "application/json" };
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify({ extras: "quick", ...request }), signal });
+    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(request), signal });
     if (!response.ok) return { problem: (await response.json()).error.message };
     const template = document.createElement("template");
     template.innerHTML = await response.text();
@@ -80,7 +80,7 @@ export class Requests {
    * @param {AbortSignal} signal
    */
   #send(request, signal) {
-    const answer = this.#last.then(() => post(this.#url, request, signal));
+    const answer = this.#last.then(() => post(this.#url, { extras: "quick", ...request }, signal));
     this.#last = answer;
     return answer;
   }
