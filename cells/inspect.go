@@ -23,6 +23,8 @@ const (
 	InspectText Inspect = "text"
 	// InspectTables runs the cells above and lists what they leave, with sample rows.
 	InspectTables Inspect = "tables"
+	// InspectFile reads the request's one table, and says what was understood or which choice is open.
+	InspectFile Inspect = "file"
 )
 
 const (
@@ -36,6 +38,8 @@ type Inspection struct {
 	Mistakes  []Mistake  `json:"mistakes,omitempty"` // at most one for each statement, in order
 	Relations []Relation `json:"relations,omitempty"`
 	Notes     []string   `json:"notes,omitempty"` // why the relations may not be all
+
+	File *FilePreview `json:"file,omitempty"`
 }
 
 // Mistake is a fault for which both engines refuse a statement.

@@ -92,12 +92,15 @@ type Ask struct {
 	Form  *engine.WindowForm `json:"form,omitempty"`  // instead of an explanation, give the Edit that makes the value's window this one
 }
 
-// Table is a named CSV file, given by its contents or, if Path is set, by its path.
-// Path reads the server's disk, so it must never come from a browser.
+// Table is a named file, given by one of CSV, Data and Path.
+// Path reads the server's disk, so neither it nor Digest may ever come from a browser.
 type Table struct {
-	Name string `json:"name"`
-	CSV  string `json:"csv,omitempty"`
-	Path string `json:"path,omitempty"`
+	Name   string `json:"name"`
+	File   string `json:"file,omitempty"`   // the name that the user knows it by, whose extension gives the format; empty means Path, or CSV
+	CSV    string `json:"csv,omitempty"`    // the contents, if they are UTF-8 text
+	Data   []byte `json:"data,omitempty"`   // the contents, whatever they are
+	Path   string `json:"path,omitempty"`   // where the contents lie
+	Digest string `json:"digest,omitempty"` // if set, a hash of the contents, which saves reading them again
 
 	Options load.Options `json:"options,omitzero"`
 }
@@ -142,8 +145,10 @@ func (r Request) Validate() error {
 		return fmt.Errorf("the engine is %q, but it must be %q, %q or %q", r.Engine, Both, Native, DuckDB)
 	case r.Extras != OnlyWarnings && r.Extras != AllExtras && r.Extras != QuickExtras:
 		return fmt.Errorf("the extras are %q, but they must be %q or %q", r.Extras, AllExtras, QuickExtras)
-	case r.Inspect != "" && r.Inspect != InspectText && r.Inspect != InspectTables:
-		return fmt.Errorf("the inspection is %q, but it must be %q or %q", r.Inspect, InspectText, InspectTables)
+	case r.Inspect != "" && r.Inspect != InspectText && r.Inspect != InspectTables && r.Inspect != InspectFile:
+		return fmt.Errorf("the inspection is %q, but it must be %q, %q or %q", r.Inspect, InspectText, InspectTables, InspectFile)
+	case r.Inspect == InspectFile && len(r.Tables) != 1:
+		return errors.New("a file is inspected as the only table")
 	case r.Page.Result < 0 || r.Page.Offset < 0 || r.Page.Step < 0:
 		return errors.New("a page cannot start before the first row")
 	case r.Page.Size < 0 || r.Page.Size > MaxPageSize:

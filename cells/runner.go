@@ -75,6 +75,9 @@ func (r *run) close() {
 }
 
 func (r *run) respond(request Request) (Response, error) {
+	if request.Inspect == InspectFile {
+		return r.inspectFile(request.Tables[0]), nil
+	}
 	if err := r.loadTables(request.Tables); err != nil {
 		return Response{}, err
 	}

@@ -115,7 +115,7 @@ func (r *run) loadTable(source Table) (loaded file, id content, err error) {
 			return file{}, id, err
 		}
 	}
-	id = content{maphash.String(r.seed, text), len(text), fmt.Sprintf("%q", source.Options)}
+	id = content{maphash.String(r.seed, text), len(text), source.Options.String()}
 	if loaded, known := r.tables.get(id); known {
 		return loaded, id, nil
 	}

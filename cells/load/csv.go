@@ -1,4 +1,3 @@
-// Package load reads users' files into typed tables, once, for both engines.
 package load
 
 import (
@@ -10,7 +9,6 @@ import (
 	"math"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -21,39 +19,8 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// The limits of a file.
-const (
-	MaxBytes   = math.MaxInt32 - 1
-	MaxColumns = 4096
-)
-
 // ErrTooLarge refuses a file of more than MaxBytes.
 var ErrTooLarge = errors.New("the file is larger than the limit of 2 GB")
-
-// DateOrder says how to read 01/02/2024.
-type DateOrder string
-
-// The orders of a date.
-const (
-	DayFirst   DateOrder = "dmy"
-	MonthFirst DateOrder = "mdy"
-)
-
-// DecimalMark says how to read 1,234 and 1.234.
-type DecimalMark string
-
-// The marks before a fraction.
-const (
-	Point DecimalMark = "point"
-	Comma DecimalMark = "comma"
-)
-
-// Options choose where a column's own values do not. With none, such a column may be refused.
-type Options struct {
-	Dates   DateOrder   `json:"dates,omitempty"`
-	Decimal DecimalMark `json:"decimal,omitempty"`
-	Text    []string    `json:"text,omitempty"` // columns to keep as written, named in any letter case
-}
 
 // Decode turns a file that starts with a byte order mark into UTF-8 without one, and leaves any other as it is.
 func Decode(file io.Reader) io.Reader {
@@ -94,7 +61,7 @@ func CSV(text string, options Options) (loaded *table.Table, warnings []string, 
 }
 
 func (o Options) keepsText(column string) bool {
-	return slices.ContainsFunc(o.Text, func(name string) bool { return strings.EqualFold(name, cmp.Or(column, "column0")) })
+	return o.typeOf(cmp.Or(column, "column0")) == Text
 }
 
 func (g *grid) readColumns(options Options) []reading {

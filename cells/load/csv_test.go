@@ -140,7 +140,7 @@ func FuzzCSV(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, options := range []Options{{}, {Dates: DayFirst, Decimal: Comma}, {Dates: MonthFirst, Decimal: Point, Text: []string{"a"}}} {
+		for _, options := range []Options{{}, {Dates: DayFirst, Decimal: Comma}, {Dates: MonthFirst, Decimal: Point, Types: map[string]ColumnType{"a": Text}}} {
 			if loaded, _, err := CSV(text, options); err == nil {
 				show(loaded)
 			}

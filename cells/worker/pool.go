@@ -157,7 +157,8 @@ func (p *Pool) fingerprint(request cells.Request) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(p.seed)
 	for _, table := range request.Tables {
-		maphash.WriteComparable(&hash, [...]string{table.Name, table.CSV, table.Path, fmt.Sprintf("%q", table.Options)})
+		maphash.WriteComparable(&hash, [...]string{table.Name, table.CSV, table.Path, table.File, table.Options.String()})
+		hash.Write(table.Data)
 	}
 	for _, cell := range request.Above {
 		maphash.WriteComparable(&hash, cell)

@@ -108,7 +108,10 @@ func (c *runCommand) Run() error {
 }
 
 func (c *runCommand) tableOptions() load.Options {
-	options := load.Options{Text: c.Text}
+	options := load.Options{Types: map[string]load.ColumnType{}}
+	for _, column := range c.Text {
+		options.Types[column] = load.Text
+	}
 	if c.Dates != nil {
 		options.Dates = *c.Dates
 	}
