@@ -47,6 +47,11 @@ var defects = []defect{
 		right: "1 2 2", duckDB: "Cannot copy BoundSubqueryExpression", verdict: cells.Single,
 	},
 	{
+		name:  "A lambda's parameter as a struct's field",
+		sql:   "SELECT list_transform([id], lambda x: {v: x})[1].v FROM t ORDER BY id",
+		right: "1 2 3", duckDB: "30 NULL 10",
+	},
+	{
 		name:  "row_number with its own ORDER BY over an empty window",
 		sql:   "SELECT row_number(ORDER BY x) OVER () FROM t ORDER BY id",
 		right: "2 3 1", duckDB: "1 2 3",
