@@ -2,8 +2,14 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"testing"
+	"time"
+
+	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/lessons"
 )
 
 // timeInPage runs the scratch cell and picks values. Each time ends with the frame after the one that shows the answer.
@@ -50,5 +56,54 @@ func BenchmarkMillionRowsInABrowser(b *testing.B) {
 				b.ReportMetric(all[len(all)/2], unit)
 			}
 		})
+	}
+}
+
+// timeOfGrade presses Check, and ends with the frame after the one that shows the grade.
+const timeOfGrade = `(window.time = null, (async (cell) => {
+	const start = performance.now();
+	cell.querySelector(".check").click();
+	do await new Promise(requestAnimationFrame); while (cell.querySelector(".grade-slot").ariaBusy === "true");
+	await new Promise(requestAnimationFrame);
+	window.time = performance.now() - start;
+})($(%q)))`
+
+// BenchmarkGradesInABrowser checks every solution and sample answer of the built-in course.
+func BenchmarkGradesInABrowser(b *testing.B) {
+	course, err := lessons.Load(lessons.Builtin())
+	if err != nil {
+		b.Fatal(err)
+	}
+	p := newTab(b, startBrowser(b), startServer(b).URL)
+	times := map[cells.Language][]float64{}
+	for b.Loop() {
+		for _, lesson := range course.Lessons() {
+			p.open("/lessons/" + lesson.ID)
+			time.Sleep(2 * time.Second) // far less than it takes to read down to the exercises
+			for _, exercise := range lesson.Exercises() {
+				answers := slices.Collect(maps.Values(exercise.Solutions))
+				for _, sample := range exercise.Samples {
+					answers = append(answers, sample.Code)
+				}
+				for _, code := range answers {
+					cell := "#" + string(code.Language) + "-" + exercise.ID
+					p.eval(`$(".languages [value=` + string(code.Language) + `]").click()`)
+					p.edit(cell, code.Source)
+					p.eval(fmt.Sprintf(timeOfGrade, cell))
+					p.await("window.time !== null && $$("+quote(cell+" .grade")+").length", "1")
+					ms, _ := strconv.ParseFloat(p.eval("window.time"), 64)
+					if times[code.Language] = append(times[code.Language], ms); ms > 300 {
+						b.Logf("%s:%d: %.0f ms", lesson.File, code.Line, ms)
+					}
+				}
+			}
+		}
+	}
+	for language, all := range times {
+		slices.Sort(all)
+		for name, at := range map[string]int{"median": len(all) / 2, "p95": len(all) * 95 / 100, "worst": len(all) - 1} {
+			b.ReportMetric(all[at], "ms/"+string(language)+"-"+name)
+		}
+		b.ReportMetric(float64(len(all)), string(language)+"-grades")
 	}
 }

@@ -24,11 +24,15 @@ const stubbornSQL = "SELECT levenshtein(repeat('ab', 400000), repeat('ba', 40000
 
 // postSQL sends a cell to the API. Any answer but 200 is returned as its text too.
 func postSQL(ctx context.Context, s *server, engine, source string) (string, error) {
-	body, err := json.Marshal(map[string]string{"language": "sql", "source": source, "engine": engine})
+	return postJSON(ctx, s.URL+"/api/run", map[string]string{"language": "sql", "source": source, "engine": engine})
+}
+
+func postJSON(ctx context.Context, url string, fields map[string]string) (string, error) {
+	body, err := json.Marshal(fields)
 	if err != nil {
 		return "", err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/api/run", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return "", err
 	}
@@ -75,7 +79,7 @@ func hasExited(worker *process.Process) bool {
 	return !exists || err == nil && slices.Contains(status, process.Zombie)
 }
 
-func pollUntil(t *testing.T, what string, holds func() bool) {
+func pollUntil(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -186,4 +190,14 @@ func TestServerSaysWhenThePortIsTaken(t *testing.T) {
 
 func TestServerReadsAMissingHostAsLoopback(t *testing.T) {
 	checkNextCellRuns(t, startServer(t, "--addr", ":0")) // startServer accepts only a loopback address
+}
+
+func TestServerGradesAsJSON(t *testing.T) {
+	s := startTestCourse(t)
+	for source, want := range map[string]string{rankedDensely: `{"passed":true,`, rankedWithGaps: `"slip":{"code":"function"`} {
+		got, err := postJSON(t.Context(), s.URL+"/api/grade", map[string]string{"lesson": "practice", "exercise": "classes", "source": source})
+		if err != nil || !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, %v", source, got, err)
+		}
+	}
 }

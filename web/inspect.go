@@ -34,7 +34,7 @@ func (s *server) routeCells(router chi.Router, page string) {
 }
 
 func (s *server) readInspection(w http.ResponseWriter, r *http.Request, what cells.Inspect) (cells.Request, error) {
-	lesson, err := s.findLesson(chi.URLParam(r, "lesson"))
+	lesson, err := s.cellsOf(r)
 	if err != nil {
 		return cells.Request{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
 	"github.com/windownotebook/window-notebook/cells"
@@ -16,8 +17,11 @@ import (
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
-func (s *server) home(w http.ResponseWriter, r *http.Request) error {
-	return writeHTML(w, r, http.StatusOK, view.Home(s.site))
+// page serves a page that depends on nothing in the request.
+func (s *server) page(draw func(view.Site) templ.Component) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		return writeHTML(w, r, http.StatusOK, draw(s.site))
+	}
 }
 
 func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {

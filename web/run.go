@@ -104,7 +104,7 @@ func (s *server) runAPI(w http.ResponseWriter, r *http.Request) error {
 
 // runCell answers a lesson's page with the drawn outcome of one cell, or with its translation, or the answer to a question about it.
 func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
-	lesson, err := s.findLesson(chi.URLParam(r, "lesson"))
+	lesson, err := s.cellsOf(r)
 	if err != nil {
 		return err
 	}

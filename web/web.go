@@ -41,6 +41,8 @@ type server struct {
 	opening sync.Map
 	// previews maps a *lessons.Exercise to its view.Preview.
 	previews sync.Map
+	// examples maps a *fn.Func to its view.Example.
+	examples sync.Map
 	// inspections holds a place for each inspection under way.
 	inspections chan struct{}
 }
@@ -59,10 +61,11 @@ func newSite(config Config, version string, faults lessons.Faults) http.Handler 
 	router.NotFound(s.handle(notFound))
 	router.MethodNotAllowed(s.handle(wrongMethod(router)))
 
-	router.Get("/", s.handle(s.home))
+	router.Get("/", s.handle(s.page(view.Home)))
 	router.Get("/lessons/{lesson}", s.handle(s.lesson))
 	s.routeCells(router, "/lessons/{lesson}")
 	s.routeExercises(router)
+	s.routeReference(router)
 	router.Get("/api/functions", s.handle(functions(sync.OnceValues(functionsJSON))))
 	router.Get("/api/version", s.handle(s.version))
 	router.Post("/api/run", s.handle(s.runAPI))

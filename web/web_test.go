@@ -43,12 +43,16 @@ func echo(_ context.Context, request cells.Request) (cells.Response, error) {
 	}}}, nil
 }
 
+// The second exercise's solution, on line 20 of its lesson, is at fault.
+const exercises = "## E\n\n<!-- exercise id=e -->\n\nTask.\n\n> **Hint.** Look up.\n\n```sql solution\nSELECT 7\n```\n" +
+	"## F\n\n<!-- exercise id=f -->\n\nTask.\n```sql solution\nSELECT oops\n```\n"
+
 func newSite(t *testing.T, run runnerFunc) http.Handler {
 	t.Helper()
 	course, err := lessons.Load(fstest.MapFS{
 		"README.md": {Data: []byte("# Course\n\n## Part\n\n1. [One](one.md): first.\n2. [Two](two.md): second.\n")},
 		"one.md":    {Data: []byte("# One\n\n[pets](pets.csv)\n\n```sql id=a\nSELECT 1\n```\n\n```sql id=b\nSELECT 2\n```\n")},
-		"two.md":    {Data: []byte("# Two\n\nOnly prose.\n")},
+		"two.md":    {Data: []byte("# Two\n\n" + exercises)},
 		"pets.csv":  {Data: []byte("name,age\nRex,3\n")},
 	})
 	if err != nil {
@@ -89,6 +93,22 @@ func TestStatusAndWords(t *testing.T) {
 		{"GET", "/%3Cb%3E", "", 404, page, "nothing at /&lt;b&gt;"},
 		{"GET", "/static/" + static.Version() + "/js", "", 404, page, "Page not found"},
 		{"GET", "/static/" + static.Version() + "/static.go", "", 404, page, "Page not found"},
+		{"GET", "/lessons/two", "", 200, page, "two.md:20"},
+		{"GET", "/lessons/two.md", "", 302, page, `href="/lessons/two"`},
+		{"GET", "/functions", "", 200, page, `href="/functions/lag"`},
+		{"GET", "/functions/nothing", "", 404, page, "no function named"},
+		{"GET", "/search", "", 200, page, "Look for a word"},
+		{"GET", "/search?q=" + strings.Repeat("x", 201), "", 400, page, "200 characters"},
+		{"POST", "/functions/lag/cells/example", `{"source": "x"}`, 200, page, "ran x"},
+		{"POST", "/lessons/two/cells/e", `{"source": "x"}`, 200, page, "ran x"},
+		{"POST", "/lessons/two/exercises/e/hints/1", "", 200, page, "Look up."},
+		{"POST", "/lessons/two/exercises/e/hints/0", "", 404, data, "no such hint"},
+		{"POST", "/lessons/two/exercises/e/hints/2", "", 404, data, "no such hint"},
+		{"POST", "/api/grade", `{"source": "x"}`, 400, data, "their ids"},
+		{"POST", "/api/grade", `{"lesson": "two", "exercise": "e"}`, 400, data, `has no \"source\"`},
+		{"POST", "/api/grade", `{"lesson": "two", "exercise": "e", "source": "x", "language": "cobol"}`, 400, data, "cobol"},
+		{"POST", "/api/grade", `{"lesson": "two", "exercise": "g", "source": "x"}`, 404, data, "no exercise named"},
+		{"POST", "/api/grade", `{"lesson": "two", "exercise": "f", "source": "x"}`, 422, data, "two.md:20"},
 		{"GET", "/api/run", "", 405, data, "takes POST"},
 		{"POST", "/lessons/one/cells/b", `{"source": "x"}`, 200, page, "ran x"},
 		{"POST", "/lessons/one/cells/c", `{"source": "x"}`, 404, data, "no longer has this cell"},

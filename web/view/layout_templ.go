@@ -256,7 +256,7 @@ func contents(site Site, p page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = searchForm("Search the course", p.query).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = searchForm("Search the course", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -29,7 +29,6 @@ type page struct {
 	title    string
 	url      string // marks its link in the contents
 	hasCells bool
-	query    string // what the search field holds
 }
 
 var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference"}
