@@ -25,6 +25,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	program = filepath.Join(dir, "notebook.exe") // Windows needs the suffix, and no other system minds it
+	_ = os.Setenv("NOTEBOOK_DATA_DIR", filepath.Join(dir, "data")) // so that no test can reach the real one
 	status := 1
 	if output, err := exec.Command("go", "build", "-o", program, "../cmd/notebook").CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "cannot build the program: %v\n%s", err, output)
@@ -67,6 +68,7 @@ func startServer(t testing.TB, flags ...string) *server {
 	watchSources()
 	command := exec.Command(program, append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
 	command.Dir = t.TempDir()
+	command.Env = append(command.Environ(), "NOTEBOOK_DATA_DIR="+t.TempDir())
 	var stderr strings.Builder
 	command.Stderr = &stderr
 	stdout, err := command.StdoutPipe()

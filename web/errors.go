@@ -11,6 +11,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/cells/worker"
 	"github.com/windownotebook/window-notebook/lessons"
+	"github.com/windownotebook/window-notebook/web/store"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -41,8 +42,18 @@ func (s *server) handle(h handler) http.HandlerFunc {
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	refused, ok := errors.AsType[*refusal](err)
 	faults, atFault := errors.AsType[lessons.Faults](err)
+	invalid, isInvalid := errors.AsType[*store.Invalid](err)
 	switch {
 	case ok:
+	case isInvalid && invalid.TooLarge:
+		refused = &refusal{http.StatusRequestEntityTooLarge, invalid.Message}
+	case isInvalid:
+		refused = &refusal{http.StatusUnprocessableEntity, invalid.Message}
+	case errors.Is(err, store.ErrNotFound):
+		refused = &refusal{http.StatusNotFound, "There is no such notebook, file or link among yours. It may have been deleted or revoked."}
+	case errors.Is(err, store.ErrFull):
+		s.Log.Error("saving failed", "error", err)
+		refused = &refusal{http.StatusInsufficientStorage, "Not saved: the server’s disk is full or refuses to be written. Make room on it; what was saved before is safe."}
 	case atFault:
 		refused = &refusal{http.StatusUnprocessableEntity, "The course is at fault, not your answer. " + faults.Error()}
 	case errors.Is(err, worker.ErrBusy), errors.Is(err, worker.ErrClosed):

@@ -15,6 +15,7 @@ import (
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/lessons/grade"
 	"github.com/windownotebook/window-notebook/web/static"
+	"github.com/windownotebook/window-notebook/web/store"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -27,6 +28,8 @@ type Runner interface {
 type Config struct {
 	Course *lessons.Course
 	Runner Runner
+	Store  *store.Store
+	Shared bool         // learners are told apart by a cookie; otherwise every request is the owner's
 	Hosts  []string     // host names to answer to besides localhost, without ports
 	Log    *slog.Logger // for the server's own failures; nil means slog.Default
 }
@@ -57,7 +60,7 @@ func newSite(config Config, version string, faults lessons.Faults) http.Handler 
 	s.site = view.Site{Course: config.Course, Assets: "/static/" + static.Version(), Version: version, Faults: faults}
 
 	router := chi.NewRouter()
-	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), middleware.GetHead)
+	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), s.identify, middleware.GetHead)
 	router.NotFound(s.handle(notFound))
 	router.MethodNotAllowed(s.handle(wrongMethod(router)))
 

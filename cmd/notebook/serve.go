@@ -23,6 +23,8 @@ const (
 type serveCommand struct {
 	Addr    string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one (default: ${default})."`
 	Lessons string `type:"existingdir" placeholder:"DIR" help:"Serve the course in this folder, and load it again whenever it is saved."`
+	DataDir string `type:"path" env:"NOTEBOOK_DATA_DIR" placeholder:"DIR" help:"Keep notebooks, uploads, drafts and progress in this folder (default: window-notebook in your data folder)."`
+	Shared  bool   `help:"Tell learners apart by a cookie even on loopback, as behind a proxy. On any other address this is always so."`
 	Limits  limits `embed:"" set:"timeout=10s" set:"memory=2GB"`
 }
 
@@ -32,12 +34,17 @@ func (c *serveCommand) Run() error {
 		return err
 	}
 	defer listener.Close()
+	work, err := openStore(c.DataDir)
+	if err != nil {
+		return err
+	}
+	defer work.Close()
 	pool, err := c.Limits.startPool(serverWorkers, serverQueue)
 	if err != nil {
 		return err
 	}
 	defer pool.Close()
-	site, err := c.site(web.Config{Runner: pool, Hosts: []string{host}})
+	site, err := c.site(web.Config{Runner: pool, Store: work, Shared: c.Shared || !isLoopback(listener), Hosts: []string{host}})
 	if err != nil {
 		return err
 	}
@@ -50,7 +57,8 @@ func (c *serveCommand) Run() error {
 	defer stopTrapping()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	fmt.Printf("Window Notebook is ready at http://%s\nPress Ctrl+C to stop it.\n", listener.Addr())
+	fmt.Printf("Window Notebook is ready at http://%s\nWork is saved in %s\nPress Ctrl+C to stop it.\n", listener.Addr(), work.Dir())
+	go sweep(interrupted, work)
 	select {
 	case err := <-failed:
 		return err
@@ -88,8 +96,13 @@ func listen(addr string) (listener net.Listener, host string, err error) {
 	if err != nil {
 		return nil, "", fmt.Errorf("%w\nChoose another address with --addr; --addr 127.0.0.1:0 picks a free port", err)
 	}
-	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
-		fmt.Fprintf(os.Stderr, "Warning: anyone who can reach %s can run queries on this machine.\n", bound)
+	if !isLoopback(listener) {
+		fmt.Fprintf(os.Stderr, "Warning: anyone who can reach %s can run queries on this machine.\n", listener.Addr())
 	}
 	return listener, host, nil
+}
+
+func isLoopback(listener net.Listener) bool {
+	bound, ok := listener.Addr().(*net.TCPAddr)
+	return ok && bound.IP.IsLoopback()
 }

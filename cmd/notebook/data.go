@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"github.com/adrg/xdg"
+
+	"github.com/windownotebook/window-notebook/web/store"
+)
+
+// openStore opens the folder of --data-dir, or else the usual one of the system.
+func openStore(dir string) (*store.Store, error) {
+	if dir == "" {
+		dir = filepath.Join(xdg.DataHome, "window-notebook")
+	}
+	return store.Open(dir)
+}
+
+// sweep removes unused uploads now and every hour, until the context ends.
+func sweep(ctx context.Context, work *store.Store) {
+	for {
+		if err := work.Sweep(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("removing unused uploads failed", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Hour):
+		}
+	}
+}
