@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cells/load"
 )
 
 //go:embed course
@@ -45,9 +46,10 @@ type Lesson struct {
 	Blocks  []Block
 }
 
-// Block is one step of a lesson. Exactly one field is set.
+// Block is one step of a lesson. It is prose, a table, a cell or an exercise.
 type Block struct {
-	Prose    string // safe HTML
+	Prose    string       // safe HTML
+	Markdown NotebookCell // the prose as written
 	Table    *Table
 	Cell     *Cell
 	Exercise *Exercise
@@ -56,7 +58,9 @@ type Block struct {
 // Table is a CSV file that every cell of its lesson can query.
 type Table struct {
 	Name    string // the file's name without folder or extension
+	File    string // the file's name without folder
 	CSV     string
+	Options load.Options
 	Columns []string
 	Rows    [][]string // as written; an empty field is NULL
 }

@@ -17,6 +17,8 @@ type Exercise struct {
 	Line  int
 	Task  string // safe HTML, as are Hints and Reasoning
 
+	Markdown string // the heading and the task as written
+
 	// Nothing below may reach a page before the learner asks for it, except Starters and Rules.
 	Hints     []string
 	Reasoning string
@@ -92,6 +94,7 @@ func (p *lessonParser) addExercise(heading ast.Node) (last ast.Node) {
 	}
 	last = heading.NextSibling()
 	e := &Exercise{Title: p.words(heading), Line: p.line(last), Solutions: map[cells.Language]Code{}, Starters: map[cells.Language]Code{}, Rules: maps.Clone(p.rules)}
+	e.Markdown = string(p.written(heading)) + "\n"
 	p.setExercise(e, strings.Fields(strings.Join(settings, " ")))
 	for node := last.NextSibling(); node != nil && node.Kind() != ast.KindHeading; node = node.NextSibling() {
 		last = node
@@ -146,6 +149,7 @@ func (p *lessonParser) addToExercise(e *Exercise, node ast.Node) {
 		e.Reasoning += p.html(node)
 	default:
 		e.Task += p.html(node)
+		e.Markdown += string(p.written(node))
 	}
 }
 

@@ -21,9 +21,15 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(file), File: file}, ids: map[string]bool{}, anchors: map[string]int{}, rules: map[string]Rules{}}
+	return parseLesson(doc, fsys)
+}
+
+func parseLesson(doc *document, fsys fs.FS) (*Lesson, error) {
+	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(doc.file), File: doc.file}, ids: map[string]bool{}, anchors: map[string]int{}, rules: map[string]Rules{}}
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {
 		if last := p.addExercise(node); last != nil {
+			node = last
+		} else if last := p.addEmbeddedTable(node); last != nil {
 			node = last
 		} else {
 			p.add(node)
@@ -38,9 +44,11 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 
 type lessonParser struct {
 	*document
-	fsys      fs.FS
+	fsys      fs.FS // nil if there are no other files
 	lesson    Lesson
 	prose     strings.Builder // since the last table or cell
+	markdown  strings.Builder // that prose as written
+	proseID   string
 	lastCell  *Cell
 	lastFence ast.Node // of lastCell
 	ids       map[string]bool
@@ -58,15 +66,16 @@ func (p *lessonParser) add(node ast.Node) {
 		}
 		node.SetAttributeString("id", p.anchor(p.words(node)))
 	case *ast.FencedCodeBlock:
-		taken = p.addCell(node)
+		taken = p.addCell(node) || p.addFencedProse(node)
 	case *ast.Paragraph:
-		taken = p.addTable(node)
+		taken = p.fsys != nil && p.addTable(node)
 	case *ast.HTMLBlock:
-		taken = p.addComment(node)
+		taken = p.addBoundary(node) || p.addComment(node)
 	}
 	if !taken {
 		p.refuseNestedCells(node)
 		p.prose.WriteString(p.html(node))
+		p.markdown.Write(p.written(node))
 	}
 }
 
@@ -82,9 +91,10 @@ func (p *lessonParser) anchor(heading string) string {
 }
 
 func (p *lessonParser) endProse() {
-	if p.prose.Len() > 0 {
-		p.lesson.Blocks = append(p.lesson.Blocks, Block{Prose: p.prose.String()})
-		p.prose.Reset()
+	if p.markdown.Len() > 0 || p.proseID != "" {
+		written := NotebookCell{ID: p.proseID, Kind: MarkdownCell, Source: trimProse(p.markdown.String())}
+		p.lesson.Blocks = append(p.lesson.Blocks, Block{Prose: p.prose.String(), Markdown: written})
+		p.prose, p.markdown, p.proseID = strings.Builder{}, strings.Builder{}, ""
 	}
 }
 
@@ -109,13 +119,10 @@ func (p *lessonParser) addTable(paragraph *ast.Paragraph) bool {
 		return true
 	}
 	table, err := readTable(p.fsys, file)
-	switch {
-	case err != nil:
+	if err != nil {
 		p.faultf(line, "The table %s cannot be read: %s.", target, cause(err))
-	case slices.ContainsFunc(p.lesson.Tables(), func(t *Table) bool { return strings.EqualFold(t.Name, table.Name) }):
-		p.faultf(line, "Two tables are named %s.", table.Name)
-	default:
-		p.addBlock(Block{Table: table})
+	} else {
+		p.addUniqueTable(table, line)
 	}
 	return true
 }
@@ -125,7 +132,7 @@ func readTable(fsys fs.FS, file string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{Name: stem(file), CSV: strings.TrimPrefix(string(content), "\uFEFF")}
+	table := &Table{Name: stem(file), File: path.Base(file), CSV: strings.TrimPrefix(string(content), "\uFEFF")}
 	reader := csv.NewReader(strings.NewReader(table.CSV))
 	if table.Columns, err = reader.Read(); err != nil {
 		return nil, fmt.Errorf("it has no header: %w", err)

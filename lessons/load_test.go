@@ -69,10 +69,10 @@ func TestLoad(t *testing.T) {
 		want := &Course{Title: "Course", Intro: "<p>Welcome.</p>\n", Parts: []Part{{Title: "Part", Lessons: []*Lesson{{
 			ID: "one", File: "one.md", Title: "Title", Summary: "The first & only.",
 			Blocks: []Block{
-				{Prose: "<p>Before.</p>\n"},
-				{Table: &Table{Name: "t", CSV: "x,y\n1,\n", Columns: []string{"x", "y"}, Rows: [][]string{{"1", ""}}}},
+				{Prose: "<p>Before.</p>\n", Markdown: NotebookCell{Kind: MarkdownCell, Source: "Before."}},
+				{Table: &Table{Name: "t", File: "t.csv", CSV: "x,y\n1,\n", Columns: []string{"x", "y"}, Rows: [][]string{{"1", ""}}}},
 				{Cell: first},
-				{Prose: "<pre><code class=\"language-sql\">OVER ()\n</code></pre>\n"},
+				{Prose: "<pre><code class=\"language-sql\">OVER ()\n</code></pre>\n", Markdown: NotebookCell{Kind: MarkdownCell, Source: "~~~sql static\nOVER ()\n~~~"}},
 				{Cell: &Cell{ID: "cell-2", Unnamed: true, Language: cells.SQL, Source: "SELECT 2", Line: 25}},
 			},
 		}}}}}
@@ -81,7 +81,7 @@ func TestLoad(t *testing.T) {
 			t.Fatalf("got %+v\nwith the lesson %+v\nand the cell %+v", course, lesson, lesson.Cell("first"))
 		}
 		wantRequest := cells.Request{
-			Tables: []cells.Table{{Name: "t", CSV: "x,y\n1,\n"}}, Above: []cells.Cell{{Language: cells.SQL, Source: "SELECT 1"}},
+			Tables: []cells.Table{{Name: "t", File: "t.csv", CSV: "x,y\n1,\n"}}, Above: []cells.Cell{{Language: cells.SQL, Source: "SELECT 1"}},
 			Language: cells.SQL, Source: "SELECT 2",
 		}
 		if got := lesson.Request(lesson.Cell("cell-2")); !reflect.DeepEqual(got, wantRequest) {

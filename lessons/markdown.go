@@ -35,7 +35,7 @@ func readDocument(fsys fs.FS, file string) (*document, error) {
 }
 
 func parseDocument(file string, source []byte) *document {
-	source = bytes.ReplaceAll(bytes.TrimPrefix(source, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	source = normalized(source)
 	markdown := goldmark.New(
 		// Alignment goes in an attribute because the content security policy allows no inline style.
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
@@ -49,6 +49,26 @@ func parseDocument(file string, source []byte) *document {
 		}
 	}
 	return doc
+}
+
+func normalized(source []byte) []byte {
+	return bytes.ReplaceAll(bytes.TrimPrefix(source, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+}
+
+// written is the text of a top-level node, with the blank lines after it.
+func (d *document) written(node ast.Node) []byte {
+	start, end := d.lineStart(node), len(d.source)
+	if next := node.NextSibling(); next != nil {
+		end = max(start, d.lineStart(next))
+	}
+	return d.source[start:end]
+}
+
+func (d *document) lineStart(node ast.Node) int {
+	if line := d.line(node); line > 1 {
+		return d.newlines[line-2] + 1
+	}
+	return 0
 }
 
 // line is the line on which a node starts, from 1.

@@ -85,7 +85,7 @@ func (c NotebookCell) Code() cells.Cell {
 
 // Input is the table as a request carries it.
 func (t NotebookTable) Input(locate Locate) cells.Table {
-	return cells.Table{Name: t.Name, Path: locate(t.Digest), Options: t.Options}
+	return cells.Table{Name: t.Name, File: t.File, Path: locate(t.Digest), Digest: t.Digest, Options: t.Options}
 }
 
 // Inputs gives the notebook's tables as a request carries them.

@@ -1,6 +1,10 @@
 package lessons
 
-import "github.com/windownotebook/window-notebook/cells"
+import (
+	"unicode/utf8"
+
+	"github.com/windownotebook/window-notebook/cells"
+)
 
 // Request is the run of one form of a cell as written: with the lesson's tables, after the cells above it in the same language.
 // Above has an entry for every earlier cell, in order, so a caller can put edited text in its place.
@@ -20,7 +24,11 @@ func (l *Lesson) Request(form *Cell) cells.Request {
 func Inputs(tables []*Table) []cells.Table {
 	var inputs []cells.Table
 	for _, table := range tables {
-		inputs = append(inputs, cells.Table{Name: table.Name, CSV: table.CSV})
+		input := cells.Table{Name: table.Name, File: table.File, CSV: table.CSV, Options: table.Options}
+		if !utf8.ValidString(table.CSV) {
+			input.CSV, input.Data = "", []byte(table.CSV)
+		}
+		inputs = append(inputs, input)
 	}
 	return inputs
 }
