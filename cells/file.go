@@ -1,9 +1,20 @@
 package cells
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
+	"hash/maphash"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/windownotebook/window-notebook/cells/load"
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -19,11 +30,12 @@ type FilePreview struct {
 
 func (r *run) inspectFile(source Table) Response {
 	loaded, _, err := r.loadTable(source)
-	preview := &FilePreview{File: load.File{Table: loaded.table}}
-	if problem, ok := errors.AsType[*load.Problem](err); ok {
-		preview.Problem = problem
-	} else if err != nil {
-		preview.Problem = &load.Problem{Message: err.Error()}
+	preview := &FilePreview{File: loaded}
+	if err == nil {
+		err = unusedType(source, []*table.Table{loaded.Table})
+	}
+	if err != nil {
+		preview.Problem = problemOf(err)
 	} else {
 		t := preview.Table
 		preview.Rows = Rows{Columns: t.Names, Types: TypeNames(t), RowCount: t.Len()}
@@ -34,4 +46,168 @@ func (r *run) inspectFile(source Table) Response {
 		}
 	}
 	return Response{Inspection: &Inspection{File: preview}}
+}
+
+// Progress says how far the reading of a table has come.
+type Progress struct {
+	Table string  `json:"table"`
+	Done  float64 `json:"done"` // from 0 to 1, and 1 at the end, however that comes
+}
+
+type progressKey struct{}
+
+// WithProgress has a run under the returned context report the reading of its files, from any goroutine.
+func WithProgress(ctx context.Context, report func(Progress)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// ReportProgress tells whoever asked by WithProgress.
+func ReportProgress(ctx context.Context, progress Progress) {
+	if report, ok := ctx.Value(progressKey{}).(func(Progress)); ok {
+		report(progress)
+	}
+}
+
+// content identifies a file's bytes and how they are read. The hash has a secret seed, so nobody can aim at another's table.
+type content struct {
+	hash    uint64
+	length  int
+	digest  string
+	reading string
+}
+
+// fileName is what the user calls the table's file, if anything.
+func (t Table) fileName() string { return cmp.Or(t.File, t.Path) }
+
+func (r *run) loadTables(tables []Table) error {
+	var key stateKey
+	var all []*table.Table
+	for _, source := range tables {
+		if _, taken := r.state.catalog.Lookup(source.Name); taken {
+			return diag.Invalidf(diag.Span{}, "Two tables are named %q.", source.Name)
+		}
+		if source.Name == "" || strings.ContainsRune(source.Name, 0) {
+			return diag.Invalidf(diag.Span{}, "A table needs a name, with no NUL character in it.")
+		}
+		loaded, id, err := r.loadTable(source)
+		if err != nil {
+			return unreadable(source, err)
+		}
+		r.state.catalog, all = r.state.catalog.With(source.Name, loaded.Table), append(all, loaded.Table)
+		for _, warning := range loaded.Warnings {
+			r.remarks = append(r.remarks, "In the table "+source.Name+", "+source.describe(&warning)+".")
+		}
+		key.source += fmt.Sprintf("%q %q %v\n", source.Name, source.fileName(), id)
+	}
+	for _, source := range tables { // one flag gives a type to the column of that name in any table
+		if err := unusedType(source, all); err != nil {
+			return unreadable(source, err)
+		}
+	}
+	if known, ok := r.states.get(key); ok {
+		r.state = known
+	} else {
+		r.remember(key)
+	}
+	return nil
+}
+
+// unusedType refuses a type for a column that none of the tables has.
+func unusedType(source Table, tables []*table.Table) error {
+	for _, column := range slices.Sorted(maps.Keys(source.Options.Types)) {
+		var names []string
+		for _, t := range tables {
+			names = append(names, t.Names...)
+		}
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, column) }) {
+			return &load.Problem{
+				Message: fmt.Sprintf("a type is given for the column %.40q, but the columns are %.300s", column, strings.Join(names, ", ")),
+				Choices: []load.Choice{{Option: "type", Value: column + "=", Effect: "give it none"}},
+			}
+		}
+	}
+	return nil
+}
+
+func (r *run) loadTable(source Table) (loaded load.File, id content, err error) {
+	id = content{digest: source.Digest, reading: strings.ToLower(path.Ext(source.fileName())) + source.Options.String()}
+	if loaded, known := r.tables.get(id); known {
+		return loaded, id, nil
+	}
+	data, err := source.bytes()
+	if err != nil {
+		return loaded, id, err
+	}
+	if source.Digest == "" {
+		id.hash, id.length = maphash.Bytes(r.seed, data), len(data)
+		if loaded, known := r.tables.get(id); known {
+			return loaded, id, nil
+		}
+	}
+	report := func(done float64) { ReportProgress(r.ctx, Progress{source.Name, done}) }
+	defer report(1)
+	if loaded, err = load.ReadReporting(source.fileName(), data, source.Options, report); err == nil {
+		r.tables.put(id, loaded, bytesOf(loaded.Table))
+	}
+	return loaded, id, err
+}
+
+func (t Table) bytes() ([]byte, error) {
+	switch {
+	case t.Data != nil:
+		return t.Data, nil
+	case t.Path == "":
+		return []byte(t.CSV), nil
+	}
+	info, err := os.Stat(t.Path)
+	if err == nil {
+		err = load.CheckSize(info.Size())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(t.Path)
+}
+
+// withRemarks puts what the reader said of the tables on the first result.
+func (r *run) withRemarks(response Response) Response {
+	if len(response.Results) == 0 {
+		response.Changes = slices.Concat(r.remarks, response.Changes)
+		return response
+	}
+	for _, remark := range r.remarks {
+		response.Results[0].Warnings = append(response.Results[0].Warnings, Warning{Code: "file", Message: remark})
+	}
+	return response
+}
+
+// problemOf leaves out the path, which for an upload is the server's own.
+func problemOf(err error) *load.Problem {
+	if problem, ok := errors.AsType[*load.Problem](err); ok {
+		return problem
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return &load.Problem{Message: err.Error()}
+}
+
+// describe names flags, except for an upload, which has a Digest and is corrected in its preview.
+func (t Table) describe(problem *load.Problem) string {
+	if t.Digest != "" {
+		return problem.Message
+	}
+	return problem.Error()
+}
+
+func unreadable(source Table, err error) *diag.Error {
+	problem, failure := problemOf(err), &diag.Error{Kind: diag.Invalid}
+	if problem.Limit {
+		failure.Kind = diag.Limit
+	}
+	if failure.Message = "The table " + source.Name + " cannot be read"; source.fileName() != "" {
+		failure.Message += " from " + source.fileName()
+	}
+	failure.Message += ": " + source.describe(problem) + "."
+	return failure
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
@@ -21,7 +22,7 @@ type Runner struct {
 	seed      maphash.Seed
 
 	mutex   sync.Mutex
-	tables  cache[content, file]
+	tables  cache[content, load.File]
 	states  cache[stateKey, state]
 	reports cache[reportKey, report]
 	lastID  uint64
@@ -39,7 +40,7 @@ func NewRunner(reference Reference) *Runner {
 		reference: reference,
 		native:    realEngine(),
 		seed:      maphash.MakeSeed(),
-		tables:    cache[content, file]{maxItems: 128, maxBytes: 256 << 20},
+		tables:    cache[content, load.File]{maxItems: 128, maxBytes: 256 << 20},
 		states:    cache[stateKey, state]{maxItems: 256, maxBytes: 256 << 20},
 		reports:   cache[reportKey, report]{maxItems: 16, maxBytes: 128 << 20},
 	}
@@ -87,6 +88,12 @@ func (r *run) respond(request Request) (Response, error) {
 	if request.Trials != nil {
 		return r.tryAll(request)
 	}
+	switch request.Export {
+	case ExportSparkSession:
+		return r.sparkSession()
+	case ExportSparkCell:
+		return r.sparkCell(request)
+	}
 	var text strings.Builder
 	for _, cell := range append(slices.Clip(request.Above), request.Cell()) {
 		text.WriteString(cell.key())
@@ -102,6 +109,9 @@ func (r *run) respond(request Request) (Response, error) {
 		if found = r.cell(request.Cell()); !request.Page.All && !found.cutShort() {
 			r.reports.put(key, found, found.bytes()+r.state.bytes()+text.Len())
 		}
+	}
+	if request.Export != "" {
+		return found.download(request)
 	}
 	return r.withRemarks(found.response(r.ctx, request, r.reference.Name())), nil
 }

@@ -1,20 +1,11 @@
 package cells
 
 import (
-	"errors"
-	"fmt"
-	"hash/maphash"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
-	"strings"
 
-	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/phrase"
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // state is what the statements so far have left behind.
@@ -33,13 +24,6 @@ type state struct {
 type stateKey struct {
 	parent uint64
 	source string
-}
-
-// content identifies a file's text and how it is read. The hash has a secret seed, so nobody can aim at another's table.
-type content struct {
-	hash    uint64
-	length  int
-	options string
 }
 
 func (s state) bytes() (bytes int) {
@@ -73,102 +57,6 @@ func (r *run) remember(key stateKey) {
 	r.lastID++
 	r.state.id = r.lastID
 	r.states.put(key, r.state, r.state.bytes()+len(key.source))
-}
-
-func (r *run) loadTables(tables []Table) error {
-	var key stateKey
-	for _, source := range tables {
-		if _, taken := r.state.catalog.Lookup(source.Name); taken {
-			return diag.Invalidf(diag.Span{}, "Two tables are named %q.", source.Name)
-		}
-		if source.Name == "" || strings.ContainsRune(source.Name, 0) {
-			return diag.Invalidf(diag.Span{}, "A table needs a name, with no NUL character in it.")
-		}
-		loaded, id, err := r.loadTable(source)
-		if err != nil {
-			return unreadable(source, err)
-		}
-		r.state.catalog = r.state.catalog.With(source.Name, loaded.table)
-		for _, remark := range loaded.remarks {
-			r.remarks = append(r.remarks, "In the table "+source.Name+", "+remark+".")
-		}
-		key.source += fmt.Sprintf("%q %v\n", source.Name, id)
-	}
-	if known, ok := r.states.get(key); ok {
-		r.state = known
-	} else {
-		r.remember(key)
-	}
-	return nil
-}
-
-// file is a table as it was read, with what its reader warned of.
-type file struct {
-	table   *table.Table
-	remarks []string
-}
-
-func (r *run) loadTable(source Table) (loaded file, id content, err error) {
-	text := source.CSV
-	if source.Path != "" {
-		if text, err = readFile(source.Path); err != nil {
-			return file{}, id, err
-		}
-	}
-	id = content{maphash.String(r.seed, text), len(text), source.Options.String()}
-	if loaded, known := r.tables.get(id); known {
-		return loaded, id, nil
-	}
-	if loaded.table, loaded.remarks, err = load.CSV(text, source.Options); err == nil {
-		r.tables.put(id, loaded, bytesOf(loaded.table))
-	}
-	return loaded, id, err
-}
-
-// withRemarks puts what the reader said of the tables on the first result.
-func (r *run) withRemarks(response Response) Response {
-	if len(response.Results) == 0 {
-		response.Changes = slices.Concat(r.remarks, response.Changes)
-		return response
-	}
-	for _, remark := range r.remarks {
-		response.Results[0].Warnings = append(response.Results[0].Warnings, Warning{Code: "csv", Message: remark})
-	}
-	return response
-}
-
-func readFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return "", err
-	}
-	if info.Size() > load.MaxBytes {
-		return "", load.ErrTooLarge
-	}
-	var text strings.Builder
-	text.Grow(int(info.Size()))
-	_, err = io.Copy(&text, io.LimitReader(load.Decode(file), load.MaxBytes+1))
-	return text.String(), err
-}
-
-func unreadable(source Table, err error) *diag.Error {
-	failure := &diag.Error{Kind: diag.Invalid}
-	if errors.Is(err, load.ErrTooLarge) {
-		failure.Kind = diag.Limit
-	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	if failure.Message = "The table " + source.Name + " cannot be read"; source.Path != "" {
-		failure.Message += " from " + source.Path
-	}
-	failure.Message += ": " + err.Error() + "."
-	return failure
 }
 
 // catchUp makes the session hold the state.

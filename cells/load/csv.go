@@ -1,133 +1,134 @@
 package load
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"regexp"
-	"runtime"
+	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// ErrTooLarge refuses a file of more than MaxBytes.
-var ErrTooLarge = errors.New("the file is larger than the limit of 2 GB")
-
-// Decode turns a file that starts with a byte order mark into UTF-8 without one, and leaves any other as it is.
-func Decode(file io.Reader) io.Reader {
-	return transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop))
-}
-
-// CSV reads a table from UTF-8 text, as docs/csv.md describes. Each column gets the narrowest type that
-// all its values fit. Each warning is a clause on something that the user might not expect.
-func CSV(text string, options Options) (loaded *table.Table, warnings []string, err error) {
-	if len(text) > MaxBytes {
-		return nil, nil, ErrTooLarge
-	}
-	text = strings.TrimPrefix(text, "\uFEFF")
-	if err := checkEncoding(text); err != nil {
-		return nil, nil, err
-	}
-	cells, err := split(text, layoutOf(text), math.MaxInt)
+func (r *reader) delimited(content []byte) error {
+	text, err := r.text(content)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	cells.dropSpacers()
+	header := findHeader
+	if r.options.Header != 0 {
+		start := startOfLine(text, r.options.Header)
+		header = func(_ string, l layout) layout { l.start = max(l.start, start); return l }
+	}
+	var l layout
+	if r.options.Separator != "" {
+		l = header(text, layout{separator: r.options.Separator[0], start: len(separatorLine.FindString(text[:min(len(text), 1<<12)]))})
+	} else {
+		l = layoutOf(text, header)
+	}
+	r.Understood.Separator = string(l.separator)
+	return r.lines(text, l, fields{unit: "line"}, func(offset int) int { return lineAt(text, offset) })
+}
 
-	readings := cells.readColumns(options)
-	if err := cells.settle(readings, options); err != nil {
-		return nil, nil, err
-	}
-	loaded, warnings = &table.Table{}, cells.layoutWarnings()
-	for i, r := range readings {
-		loaded.Names, loaded.Columns = append(loaded.Names, cells.name(i)), append(loaded.Columns, r.column)
-		if len(warnings) < maxWarnings && !options.keepsText(cells.name(i)) {
-			if warning := cells.columnWarning(i, r.column); warning != "" {
-				warnings = append(warnings, warning)
-			}
+// startOfLine is the text's length if there are fewer lines.
+func startOfLine(text string, line int) (at int) {
+	for ; line > 1; line-- {
+		end := strings.IndexAny(text[at:], "\r\n")
+		if end < 0 {
+			return len(text)
+		}
+		if at += end + 1; strings.HasPrefix(text[at-1:], "\r\n") {
+			at++
 		}
 	}
-	loaded, err = named(loaded, lineAt(text, int(cells.header[0])))
-	return loaded, warnings, err
+	return at
 }
 
-func (o Options) keepsText(column string) bool {
-	return o.typeOf(cmp.Or(column, "column0")) == Text
-}
-
-func (g *grid) readColumns(options Options) []reading {
-	readings := make([]reading, g.width)
-	var workers sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < min(step, g.width); first++ {
-		workers.Go(func() {
-			for i := first; i < g.width; i += step {
-				if options.keepsText(g.name(i)) {
-					readings[i].column = asText(g.column(i))
-				} else {
-					readings[i] = read(g.column(i))
-				}
-			}
-		})
+// lines reads delimited text whose layout is known. The fields have yet to be filled in.
+func (r *reader) lines(text string, l layout, f fields, lineOf func(offset int) int) error {
+	if r.options.Header > 0 && strings.Trim(text[l.start:], " \t\r\n") == "" {
+		return problemf("the header cannot be on %s %d, as the file ends above it", f.unit, r.options.Header)
 	}
-	workers.Wait()
-	return readings
-}
-
-func checkEncoding(text string) error {
-	at := strings.IndexByte(text, 0) // half the bytes of UTF-16 text are NULs
-	if at < 0 && utf8.ValidString(text) {
-		return nil
+	l.nameless, l.ragged = r.options.Header == NoHeader, r.options.Ragged
+	r.Understood.Header = cmp.Or(r.options.Header, lineOf(l.start))
+	g, err := split(text, l, math.MaxInt)
+	if err != nil {
+		return err
 	}
-	for i, char := range text {
-		if char == 0 || char == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD") {
-			at = i
-			break
-		}
+	g.dropSpacers()
+	r.progress(0.3)
+	headerLine := lineOf(int(g.header[0]))
+	if !l.nameless {
+		r.Understood.Header = headerLine
 	}
-	return fmt.Errorf(`line %d is not UTF-8 text; save the file as "CSV UTF-8"`, lineAt(text, at))
+	if l.titled {
+		r.warn(f.problemAt(headerLine, "names the columns, and the "+f.unit+"s above it are left out"))
+	}
+	if len(g.mended) > 0 {
+		r.warn(f.problemAt(lineOf(int(g.mended[0])), fmt.Sprintf("is ragged and is %s, like every such line (%d in all)",
+			map[Treatment]string{Keep: "filled with NULL", Drop: "left out"}[l.ragged], len(g.mended))))
+	}
+	f.line = func(row int) int { return lineOf(int(g.starts[row*len(g.header)])) }
+	f.pointIsUsual = f.pointIsUsual || l.separator == ',' && g.width > 1
+	if err := r.nameColumns(g, &f, headerLine); err != nil {
+		return err
+	}
+	if err := r.typeWithoutTotals(f); err != nil {
+		return err
+	}
+	if r.options.Header == 0 && looksLikeData(r.Table) {
+		return f.problemAt(headerLine, "holds values, but it must name the columns").
+			offer("header", "none", "read it as a row").offer("header", fmt.Sprint(headerLine), "take them as names")
+	}
+	return nil
 }
 
-func lineAt(text string, offset int) int {
-	before := text[:offset]
-	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-}
-
-// named checks the header. It drops columns with neither a name nor a value, as spreadsheets
-// leave them, and names a nameless first column, as data frames write their index.
-func named(t *table.Table, line int) (*table.Table, error) {
-	kept, seen, anyWord := &table.Table{}, map[string]bool{}, false
-	for i, name := range t.Names {
-		switch column := t.Columns[i]; {
-		case name == "" && column.Nulls().Count() == column.Len():
+// nameColumns drops columns with neither a name nor a value, as spreadsheets leave them, and names a nameless first
+// column, as data frames write their index. Other faults may mean that the line is no header, unless the user says so.
+func (r *reader) nameColumns(g *grid, f *fields, line int) error {
+	taken := map[string]bool{}
+	for i := range g.width {
+		name, column := strings.Join(strings.Fields(g.field(g.header[i:])), " "), g.column(i)
+		if name == "" && column.isEmpty() {
 			continue
-		case name == "" && i > 0:
-			return nil, fmt.Errorf("line %d must name every column, but column %d has no name", line, i+1)
 		}
-		anyWord = anyWord || name != "" && typeOf(name).Kind == table.Varchar
-		if name = cmp.Or(name, "column0"); seen[strings.ToLower(name)] {
-			return nil, fmt.Errorf("line %d has two columns named %q", line, name)
+		if g.nameless {
+			name = ""
 		}
-		seen[strings.ToLower(name)] = true
-		kept.Names, kept.Columns = append(kept.Names, name), append(kept.Columns, t.Columns[i])
+		base := strings.Clone(cmp.Or(name, fmt.Sprint("column", i)))
+		unique := base
+		for n := 1; taken[strings.ToLower(unique)]; n++ {
+			unique = fmt.Sprint(base, "_", n)
+		}
+		if r.options.Header == 0 && unique != name && i > 0 {
+			fault := fmt.Sprintf("has two columns named %.40q", name)
+			if name == "" {
+				fault = fmt.Sprintf("must name every column, but column %d has no name", i+1)
+			}
+			return f.problemAt(line, fault).offer("header", fmt.Sprint(line), "call that one "+unique).offer("header", "none", "read it as a row")
+		}
+		taken[strings.ToLower(unique)] = true
+		f.names, f.columns = append(f.names, unique), append(f.columns, column)
 	}
-	if !anyWord || looksLikeData(kept) {
-		return nil, fmt.Errorf("line %d holds values, but it must name the columns; add a line of names above it", line)
-	}
-	return kept, nil
+	return nil
 }
 
-// looksLikeData reports whether the header is just another row: each column of numbers
-// or dates is named by a number or a date, and not all of those names are years.
+func (v values) isEmpty() bool {
+	for row := range v.rows {
+		if trim(v.at(row)) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// looksLikeData reports whether the header is just another row: no name is a word, or each column
+// of numbers or dates is named by a number or a date, and not all of those names are years.
 func looksLikeData(t *table.Table) bool {
+	if !slices.ContainsFunc(t.Names, func(name string) bool { return name != "column0" && typeOf(name).Kind == table.Varchar }) {
+		return true
+	}
 	data := false
 	for i, column := range t.Columns {
 		if column.Type().Kind == table.Varchar {

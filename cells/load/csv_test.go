@@ -11,8 +11,8 @@ import (
 )
 
 func plain(text string) (*table.Table, error) {
-	loaded, _, err := CSV(text, Options{})
-	return loaded, err
+	file, err := Read("t.csv", []byte(text), Options{})
+	return file.Table, err
 }
 
 // show prints each column as "name TYPE value|value".
@@ -112,10 +112,10 @@ func TestBadFilesNameTheLine(t *testing.T) {
 		"name\nLee, Ann\nRoe, Jo\n":           "line 2 has 2 values, but line 1 names 1 column",
 		"Sales\na;b\n1;2\n3;4\n5\n6;7\n":      "line 5 has 1 value, but line 2 names 2 columns",
 		"a,,c\n1,2,3\n":                       "column 2 has no name",
-		"a,b\nx,\ny,01/02/2024\n":             `line 3 has "01/02/2024" in the column "b", and nothing in the file settles what that means; add --dates dmy for 2024-02-01, --dates mdy for 2024-01-02, or --text b`,
+		"a,b\nx,\ny,01/02/2024\n":             `line 3 has "01/02/2024" in the column "b", and nothing in the file settles what that means; add --dates dmy to read it as 2024-02-01, --dates mdy to read it as 2024-01-02, or --type b=text`,
 		"a,b,c\n13/1/2024,1/13/2024,1/2/2024": "--dates",
-		"a;net sum\nx;5\ny;1,234\n":           "--decimal point for 1234, --decimal comma for 1.234, or --text 'net sum'",
-		"a;b\nx;1.234\n":                      "--decimal point for 1.234, --decimal comma for 1234",
+		"a;net sum\nx;5\ny;1,234\n":           "--decimal point to read it as 1234, --decimal comma to read it as 1.234, or --type 'net sum=text'",
+		"a;b\nx;1.234\n":                      "--decimal point to read it as 1.234, --decimal comma to read it as 1234",
 		"a,b\nx,\"1,234\"\n":                  "--decimal",
 		"a,b\n\"1,5\",1.234\n":                "--decimal",
 		"a\r\nok\r\ncaf\xe9\r\n":              "line 3 is not UTF-8",
@@ -140,12 +140,15 @@ func FuzzCSV(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, options := range []Options{{}, {Dates: DayFirst, Decimal: Comma}, {Dates: MonthFirst, Decimal: Point, Types: map[string]ColumnType{"a": Text}}} {
-			if loaded, _, err := CSV(text, options); err == nil {
-				show(loaded)
+		for _, options := range []Options{{}, {Dates: DayFirst, Decimal: Comma}, {Dates: MonthFirst, Decimal: Point, Types: map[string]ColumnType{"a": Text}},
+			{Header: NoHeader, Ragged: Keep, Types: map[string]ColumnType{"column0": Double, "column1": Date}},
+			{Header: 2, Ragged: Drop, Totals: Drop, Separator: ";", Encoding: "gbk", Types: map[string]ColumnType{"a": Boolean, "b": Timestamp}},
+		} {
+			if file, err := Read("t.csv", []byte(text), options); err == nil {
+				show(file.Table)
 			}
 		}
-		if checkEncoding(text) != nil {
+		if firstFault(text) >= 0 {
 			return
 		}
 		var file strings.Builder

@@ -19,11 +19,13 @@ type layout struct {
 	separator byte
 	start     int
 	titled    bool // lines of text above start are left out
+	nameless  bool // the line at start is a row
+	ragged    Treatment
 }
 
 // layoutOf picks the separator that leaves out the fewest lines, and then cuts the first rows evenly into
 // the most columns. If none does, it picks the commonest, so that the error is about the row that is at fault.
-func layoutOf(text string) layout {
+func layoutOf(text string, findHeader func(text string, l layout) layout) layout {
 	const sampleBytes = 1 << 12
 	sample := text[:min(len(text), sampleBytes)]
 	if hint := separatorLine.FindStringSubmatch(sample); hint != nil {

@@ -1,8 +1,6 @@
 package load
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,8 +11,8 @@ import (
 // convention is something that countries write in two ways.
 type convention struct {
 	plural  string // what the values are
-	flag    string
-	ways    [2]string // the flag's values
+	option  string
+	ways    [2]string // the option's values
 	respell func(way int, first string) respelling
 	parse   func(values) *table.Column
 	fits    func(respelled string) bool
@@ -27,15 +25,18 @@ const (
 
 var conventions = [...]convention{
 	numbers: {
-		plural: "numbers", flag: "--decimal", ways: [2]string{string(Point), string(Comma)}, parse: asNumbers,
+		plural: "numbers", option: "decimal", ways: [2]string{string(Point), string(Comma)}, parse: asNumbers,
 		respell: func(way int, first string) respelling {
 			marks := [2]string{".", ","}
+			if strings.HasSuffix(first, "%") {
+				return fromPercent(plainNumber(marks[way], marks[1-way], ""))
+			}
 			return plainNumber(marks[way], marks[1-way], currencyOf(first))
 		},
 		fits: func(value string) bool { _, ok := parseNumeral(mantissaOf(value)); return ok && isFloat(value) },
 	},
 	dates: {
-		plural: "dates", flag: "--dates", ways: [2]string{string(DayFirst), string(MonthFirst)}, parse: asTimes,
+		plural: "dates", option: "dates", ways: [2]string{string(DayFirst), string(MonthFirst)}, parse: asTimes,
 		respell: func(way int, _ string) respelling { return isoDate([2]DateOrder{DayFirst, MonthFirst}[way]) },
 		fits:    func(value string) bool { _, kind := parseTime(value); return kind != table.Null },
 	},
@@ -76,15 +77,22 @@ func read(v values) reading {
 	}
 	if !allCodes(v) {
 		for i := range conventions {
-			r, c := reading{convention: i}, &conventions[i]
-			r.ways[0] = c.parse(v.respelled(c.respell(0, v.first())))
-			if r = r.compare(v); r.ways[0] != nil || r.ways[1] != nil || r.column != nil {
+			if r := readBy(i, v); r.found() {
 				return r
 			}
 		}
 	}
 	return reading{column: asText(v)}
 }
+
+// readBy reads a column in both ways of a convention.
+func readBy(convention int, v values) reading {
+	r, c := reading{convention: convention}, &conventions[convention]
+	r.ways[0] = c.parse(v.respelled(c.respell(0, v.first())))
+	return r.compare(v)
+}
+
+func (r reading) found() bool { return r.ways[0] != nil || r.ways[1] != nil || r.column != nil }
 
 // compare tries the second way beside the first.
 func (r reading) compare(v values) reading {
@@ -128,7 +136,8 @@ func allCodes(v values) bool {
 }
 
 // settle closes each open reading: by the options, or else by the file's other columns if they agree.
-func (g *grid) settle(readings []reading, options Options) error {
+// It notes in the options what the columns agree on.
+func (f *fields) settle(readings []reading, options *Options) error {
 	chosen := [...]string{numbers: string(options.Decimal), dates: string(options.Dates)}
 	var shown [len(conventions)][2]bool
 	for _, r := range readings {
@@ -142,33 +151,27 @@ func (g *grid) settle(readings []reading, options Options) error {
 		if r.column != nil {
 			continue
 		}
-		c, evidence, value := &conventions[r.convention], shown[r.convention], trim(g.column(i).at(r.row))
-		if _, plain := parseNumeral(value); plain && g.separator == ',' && g.width > 1 {
-			evidence[0] = true // 1.234 between commas is how every program writes a fraction
+		c, evidence, value := &conventions[r.convention], shown[r.convention], trim(f.columns[i].at(r.row))
+		if _, plain := parseNumeral(value); plain && f.pointIsUsual {
+			evidence[0] = true
 		}
 		way := slices.Index(c.ways[:], chosen[r.convention])
 		if way < 0 && evidence[0] != evidence[1] {
 			way = slices.Index(evidence[:], true)
 		}
 		if way < 0 {
-			return fmt.Errorf("%s, and nothing in the file settles what that means; add %s %s for %s, %s %s for %s, or %s",
-				g.cite(i, r.row), c.flag, c.ways[0], r.ways[0].String(r.row), c.flag, c.ways[1], r.ways[1].String(r.row), g.textAdvice(i))
+			problem := f.cite(i, r.row, ", and nothing in the file settles what that means")
+			for way, column := range r.ways {
+				problem.offer(c.option, c.ways[way], "read it as "+column.String(r.row))
+			}
+			return problem.offerText(f.names[i])
 		}
 		readings[i].column = r.ways[way]
 	}
-	return nil
-}
-
-func (g *grid) line(row int) int { return lineAt(g.text, int(g.starts[row*len(g.header)])) }
-
-func (g *grid) cite(column, row int) string {
-	return fmt.Sprintf("line %d has %.40q in the column %.40q", g.line(row), trim(g.column(column).at(row)), g.name(column))
-}
-
-func (g *grid) textAdvice(column int) string {
-	name := g.name(column)
-	if strings.ContainsFunc(name, func(char rune) bool { return char < '0' || strings.ContainsRune(":;<>?[\\]`{|}~", char) }) {
-		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	for i, evidence := range shown {
+		if c := &conventions[i]; chosen[i] == "" && evidence[0] != evidence[1] {
+			*options, _ = options.With(c.option, c.ways[slices.Index(evidence[:], true)])
+		}
 	}
-	return "--text " + cmp.Or(name, "column0") + " to keep the column as text"
+	return nil
 }

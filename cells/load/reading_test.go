@@ -14,6 +14,13 @@ func columnFile(values string) string {
 	return "sep=;\nx\n" + strings.ReplaceAll(values, "|", "\n") + "\n"
 }
 
+func warningsOf(file File) (text string) {
+	for _, warning := range file.Warnings {
+		text += warning.Error() + "\n"
+	}
+	return text
+}
+
 func TestLocalSpellings(t *testing.T) {
 	for values, want := range map[string]string{
 		"1,5|NA|-2|1.234":                     "DECIMAL(18,1) 1.5|NULL|-2.0|1234.0",
@@ -43,7 +50,7 @@ func TestLocalSpellings(t *testing.T) {
 
 func TestLookalikesStayText(t *testing.T) {
 	for _, values := range []string{
-		"007|1,5", "01,234", "1,2,3", "1,23,4", "1.5|1,5", "$1|€2", "1.|1,5", "--1", "(-1)", "-", "5-6", "12%", "1 2", "555 123 456", "192.168.100.200",
+		"007|1,5", "01,234", "1,2,3", "1,23,4", "1.5|1,5", "$1|€2", "1.|1,5", "--1", "(-1)", "-", "5-6", "12%|13", "1 2", "555 123 456", "192.168.100.200",
 		"1.2.10", "2024.1.5", "10-11-12", "30/02/2024", "13/1/2024|1/13/2024", "1/2-2024", "1 2 2024", "3 Ma 2024", "1/13/2024 13:00 PM", "(1)|(2)",
 	} {
 		if loaded, err := plain(columnFile(values)); err != nil || show(loaded) != "x VARCHAR "+values {
@@ -60,13 +67,13 @@ func TestWarningsNameTheLine(t *testing.T) {
 		"13/1/2024|1/13/2024":             `line 4 has "1/13/2024", dates written in two ways`,
 		"1|1.5|1,5":                       "numbers written in two ways",
 		"2/23/24":                         "read as 2024-02-23",
-		"a|b|Total":                       `line 5 has "Total"`,
+		"12%|-0,5 %":                      "read as 0.120",
 		"10|11|007":                       "",
 		"a|b|1":                           "",
 		"1|2|3|4|a|b|c":                   "",
 	} {
-		_, warnings, err := CSV(columnFile(values), Options{})
-		if got := strings.Join(warnings, "\n"); err != nil || !strings.Contains(got, want) || want == "" && got != "" {
+		file, err := Read("", []byte(columnFile(values)), Options{})
+		if got := warningsOf(file); err != nil || !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q and %v, want %q", values, got, err, want)
 		}
 	}
@@ -93,7 +100,7 @@ func TestSpelledFilesEqualTheCleanOne(t *testing.T) {
 				spelled += day.Format(style.date) + ";" + fmt.Sprintf(style.amount, amount...) + "\n"
 			}
 			want, _ := plain(clean)
-			if got, _, err := CSV(spelled, style.options); err != nil || show(got) != show(want) {
+			if got, err := Read("", []byte(spelled), style.options); err != nil || show(got.Table) != show(want) {
 				t.Fatalf("%q is not read as %q: %v", spelled, clean, err)
 			}
 		}

@@ -34,7 +34,7 @@ func cutDigits(text string) (digits, rest string) {
 func currencyOf(value string) string {
 	for _, char := range value {
 		switch char {
-		case '$', '€', '£', '¥', '₹':
+		case '$', '€', '£', '¥', '₹', '₽', '￥':
 			return string(char)
 		}
 	}
@@ -94,6 +94,21 @@ func plainNumber(point, thousands, currency string) respelling {
 	}
 }
 
+// fromPercent respells 12.5% as 0.125, which is how a spreadsheet holds it.
+func fromPercent(plain respelling) respelling {
+	return func(value string) string {
+		body, marked := strings.CutSuffix(value, "%")
+		number := plain(strings.TrimRight(body, " \u00A0\u202F"))
+		if _, ok := parseNumeral(number); !ok || !marked {
+			return unreadable
+		}
+		digits := strings.TrimLeft(number, "+-")
+		whole, fraction, _ := strings.Cut(digits, ".")
+		whole = strings.Repeat("0", max(0, 3-len(whole))) + whole
+		return number[:len(number)-len(digits)] + whole[:len(whole)-2] + "." + whole[len(whole)-2:] + fraction
+	}
+}
+
 // writtenDate is the three parts of a date in their written order, and what follows them.
 type writtenDate struct {
 	parts [3]string
@@ -143,6 +158,9 @@ func (d writtenDate) hasShortYear() bool { return !d.startsWithYear() && len(d.p
 // The order applies only to those that start with two numbers and end with the year.
 func isoDate(order DateOrder) respelling {
 	return func(value string) string {
+		if strings.Contains(value, "年") {
+			value = strings.NewReplacer("年", "-", "月", "-", "日", "").Replace(value)
+		}
 		d, ok := cutDate(value)
 		if !ok {
 			return unreadable

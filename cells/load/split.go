@@ -1,7 +1,6 @@
 package load
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,36 +15,42 @@ type grid struct {
 	header []uint32 // where each field starts, and last where another would
 	starts []uint32 // the same for each row in turn
 	padded bool     // a space follows each separator of the header, and so is no part of a value
+	mended []uint32 // where each ragged row starts
 }
 
-// split cuts up the header and at most limit rows.
+// split cuts up the header and at most limit rows. If no line names the columns, the first serves as a row too.
 func split(text string, l layout, limit int) (*grid, error) {
 	g, s := &grid{layout: l, text: text}, scanner{text: strings.TrimRight(text, "\r\n"), separator: l.separator, at: l.start}
 	var err error
 	for len(g.header) == 0 || g.isEmpty(g.header) {
 		if s.done() {
-			return nil, errors.New("the file is empty; its first line must name the columns")
+			return nil, problemf("the file is empty; its first line must name the columns")
 		}
 		if g.header, err = s.row(g.header[:0]); err != nil {
 			return nil, err
 		}
 	}
 	if g.width = len(g.header) - 1; g.width > MaxColumns {
-		return nil, fmt.Errorf("the file has %d columns, and the limit is %d", g.width, MaxColumns)
+		return nil, checkShape(0, g.width)
+	}
+	if l.nameless {
+		g.starts = slices.Clone(g.header)
 	}
 	g.padded = g.width > 1 && !slices.ContainsFunc(g.header[1:g.width], func(at uint32) bool {
 		return !strings.HasPrefix(text[at:], " ")
 	})
-	for rows := 0; rows < limit && !s.done(); rows++ {
+	for rows, most := 0, min(MaxRows, MaxValues/g.width); rows < limit && !s.done(); rows++ {
 		before := len(g.starts)
 		if g.starts, err = s.row(g.starts); err != nil {
 			return nil, err
 		}
 		if row := g.starts[before:]; len(row) != len(g.header) {
-			if !g.isEmpty(row) {
-				return nil, g.ragged(row)
+			if err := g.mend(before); err != nil {
+				return nil, err
 			}
-			g.starts = g.starts[:before]
+		}
+		if len(g.starts) > most*len(g.header) {
+			return nil, checkShape(most+1, g.width)
 		}
 		if rows == 1000 { // the rest is likely to be as dense
 			g.starts = slices.Grow(g.starts, int(float64(len(g.starts))/float64(s.at-l.start)*float64(len(text))))
@@ -54,13 +59,37 @@ func split(text string, l layout, limit int) (*grid, error) {
 	return g, nil
 }
 
-func (g *grid) ragged(row []uint32) error {
-	advice := "write an empty value for each that is missing"
-	if len(row) > len(g.header) {
-		advice = fmt.Sprintf("put double quotes around a value that holds %q, and leave a blank line under any title", string(g.separator))
+// mend fits the last row, which starts at starts[first] and has too few or too many fields, to the header.
+func (g *grid) mend(first int) error {
+	row := g.starts[first:]
+	long := len(row) > len(g.header)
+	switch {
+	case g.isEmpty(row):
+		g.starts = g.starts[:first]
+	case g.ragged == Drop:
+		g.starts, g.mended = g.starts[:first], append(g.mended, row[0])
+	case g.ragged == Keep && long && g.isEmpty(row[g.width:]):
+		g.starts = g.starts[:first+len(g.header)]
+	case g.ragged == Keep && !long:
+		g.mended = append(g.mended, row[0])
+		g.starts = append(g.starts, slices.Repeat(row[len(row)-1:], len(g.header)-len(row))...)
+	default:
+		problem := problemAt(lineAt(g.text, int(row[0])), "has %s, but line %d names %s", count(len(row)-1, "value"),
+			lineAt(g.text, int(g.header[0])), count(g.width, "column"))
+		switch {
+		case !long:
+			problem.offer("ragged", string(Keep), "fill short rows with NULL")
+		case g.isEmpty(row[g.width:]):
+			problem.offer("ragged", string(Keep), "ignore empty values at the end of a row")
+		default:
+			problem.Message += fmt.Sprintf(" (a value that holds %q needs double quotes around it)", string(g.separator))
+		}
+		if problem.offer("ragged", string(Drop), "leave such rows out"); first == 0 && long {
+			problem.offer("header", fmt.Sprint(problem.Line), "take the names from that line")
+		}
+		return problem
 	}
-	return fmt.Errorf("line %d has %s, but line %d names %s; %s", lineAt(g.text, int(row[0])), count(len(row)-1, "value"),
-		lineAt(g.text, int(g.header[0])), count(g.width, "column"), advice)
+	return nil
 }
 
 func count(n int, noun string) string {
@@ -112,17 +141,20 @@ func (s *scanner) skipQuoted(opening int) (int, error) {
 	for strings.HasPrefix(rest, `"`) {
 		var closed bool
 		if _, rest, closed = strings.Cut(rest[1:], `"`); !closed {
-			return 0, fmt.Errorf("line %d opens a double quote that is never closed", lineAt(s.text, opening))
+			return 0, problemAt(lineAt(s.text, opening), "opens a double quote that is never closed")
 		}
 	}
 	if rest = strings.TrimLeft(rest, " "); rest != "" && rest[0] != s.separator && rest[0] != '\n' && rest[0] != '\r' {
-		return 0, fmt.Errorf(`line %d has text after the end of a quoted value; write a quote inside quotes as ""`, lineAt(s.text, opening))
+		return 0, problemAt(lineAt(s.text, opening), `has text after the end of a quoted value; write a quote inside quotes as ""`)
 	}
 	return len(s.text) - len(rest), nil
 }
 
 // field is the value of row[0], without its quotes.
 func (g *grid) field(row []uint32) string {
+	if row[0] == row[1] {
+		return "" // a short row lacks it
+	}
 	raw := g.text[row[0] : row[1]-1]
 	if raw == "" || raw[0] != '"' && raw[0] != ' ' && !g.padded {
 		return raw
@@ -182,10 +214,6 @@ func (g *grid) dropSpacers() {
 			return
 		}
 	}
-}
-
-func (g *grid) name(column int) string {
-	return strings.Clone(strings.TrimSpace(g.field(g.header[column:])))
 }
 
 // values is the text of one column.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -13,28 +14,52 @@ const (
 	maxWarnings = 20 // each takes a pass over the file to number its lines
 )
 
+// datedName matches names such as order_date, ShipDate, created_at or Дата.
+var datedName = regexp.MustCompile(`(?i:(^|[^a-z])(date|day|datum|fecha|dt|ts|timestamp)($|[^a-z])|_(at|on)$|дата|日期)|[a-z]Date`)
+
 // columnWarning says what a user might not expect of how a column was read, if anything.
-func (g *grid) columnWarning(i int, column *table.Column) string {
-	v := g.column(i)
-	switch column.Type().Kind {
-	case table.Varchar:
-		return g.whyText(i)
-	case table.Date, table.Timestamp, table.TimestampTZ:
-		for row := range v.rows {
+func (f *fields) columnWarning(i int, column *table.Column) *Problem {
+	v := f.columns[i]
+	row := 0
+	for row < v.rows && column.IsNull(row) {
+		row++
+	}
+	switch typ := column.Type(); {
+	case row == v.rows:
+	case typ.Kind == table.Varchar:
+		return f.whyText(i)
+	case typ.IsNumeric() && strings.HasSuffix(trim(v.at(row)), "%"):
+		return f.cite(i, row, ", which is read as "+column.String(row)).offerText(f.names[i])
+	case typ.IsNumeric() && datedName.MatchString(f.names[i]) && looksDated(v):
+		return f.cite(i, row, ", which is read as a number but may be a date").
+			offer("type", f.names[i]+"="+string(Date), "read it as "+fromDayNumber(trim(v.at(row))))
+	case typ.IsTemporal():
+		for ; row < v.rows; row++ {
 			if d, ok := cutDate(trim(v.at(row))); ok {
 				if !d.hasShortYear() {
 					break
 				}
-				return fmt.Sprintf("%s, which is read as %s: a year of two digits comes last and lies from 1969 to 2068", g.cite(i, row), column.String(row))
+				return f.cite(i, row, ", which is read as "+column.String(row)+": a year of two digits comes last and lies from 1969 to 2068")
 			}
 		}
 	}
-	return ""
+	return nil
+}
+
+// looksDated reports whether all values are numbers of days that fall from 1950 to 2099.
+func looksDated(v values) bool {
+	days := v.respelled(fromDayNumber)
+	for row := range v.rows {
+		if day := days.at(row); day != "" && (len(day) < len(time.DateOnly) || day < "1950" || day > "2100") {
+			return false
+		}
+	}
+	return true
 }
 
 // whyText names the values that keep a column of numbers or dates from being one.
-func (g *grid) whyText(i int) string {
-	v := g.column(i)
+func (f *fields) whyText(i int) *Problem {
+	v := f.columns[i]
 	for _, c := range conventions {
 		ways := [2]respelling{c.respell(0, v.first()), c.respell(1, v.first())}
 		var strays []int
@@ -47,7 +72,7 @@ func (g *grid) whyText(i int) string {
 			fits := [2]bool{c.fits(ways[0](value)), c.fits(ways[1](value))}
 			if !fits[0] && !fits[1] {
 				if _, rest := cutDigits(strings.TrimPrefix(value, "+")); rest == "" && c.plural == conventions[numbers].plural {
-					return "" // a code such as 007, so the others are codes too
+					return nil // a code such as 007, so the others are codes too
 				}
 				strays = append(strays, row)
 				continue
@@ -59,7 +84,7 @@ func (g *grid) whyText(i int) string {
 				}
 			}
 		}
-		cause := "unlike the " + c.plural + " on its other lines"
+		cause, mixed := "unlike the "+c.plural+" on its other "+f.unit+"s", len(strays) == 0
 		switch {
 		case len(strays) > maxStrays || fitting <= len(strays):
 			continue
@@ -68,24 +93,14 @@ func (g *grid) whyText(i int) string {
 		case len(strays) == 0:
 			strays, cause = []int{min(only[0], only[1]), max(only[0], only[1])}, c.plural+" written in two ways"
 		}
-		where := g.cite(i, strays[0])
+		warning := f.cite(i, strays[0], "")
 		for _, row := range strays[1:] {
-			where += fmt.Sprintf(" and line %d has %.40q", g.line(row), trim(v.at(row)))
+			warning.Message += fmt.Sprintf(" and %s %d has %.40q", f.unit, f.line(row), trim(v.at(row)))
 		}
-		return fmt.Sprintf("%s, %s, so the column is text and sorts as text; correct the file, or add %s", where, cause, g.textAdvice(i))
+		if warning.Message += ", " + cause + ", so the column is text and sorts as text"; !mixed {
+			warning.offer("type", f.names[i]+"="+strings.TrimSuffix(c.plural, "s"), "read such values as NULL")
+		}
+		return warning.offerText(f.names[i])
 	}
-	return ""
-}
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
-
-// layoutWarnings name the lines that were left out, and a last line that perhaps should be.
-func (g *grid) layoutWarnings() (warnings []string) {
-	if g.titled {
-		warnings = append(warnings, fmt.Sprintf("line %d names the columns, and the lines above it are left out", lineAt(g.text, g.start)))
-	}
-	if v := g.column(0); v.rows > 1 && totalLabel.MatchString(trim(v.at(v.rows-1))) {
-		warnings = append(warnings, g.cite(0, v.rows-1)+" and counts as a row like any other; if it holds totals, delete it")
-	}
-	return warnings
+	return nil
 }

@@ -40,11 +40,11 @@ func (f fault) Error() string { return f.message }
 func newWorld(lesson *lessons.Lesson, exercise *lessons.Exercise) (*world, error) {
 	w, solution := &world{}, exercise.Solutions[cells.SQL]
 	for _, visible := range lesson.Tables() {
-		rows, _, err := load.CSV(visible.CSV, load.Options{})
+		file, err := load.Read("", []byte(visible.CSV), load.Options{})
 		if err != nil {
 			return nil, fault{exercise.Line, fmt.Sprintf("The table %s cannot be read: %v.", visible.Name, err)}
 		}
-		w.catalog = w.catalog.With(visible.Name, rows)
+		w.catalog = w.catalog.With(visible.Name, file.Table)
 	}
 	statement, err := prepare(w.catalog, solution.Source, engine.Options{})
 	if err != nil {
@@ -61,7 +61,7 @@ func newWorld(lesson *lessons.Lesson, exercise *lessons.Exercise) (*world, error
 		}
 		entry, _ := w.catalog.Lookup(name)
 		for i, column := range entry.Table.Columns {
-			s.domains = append(s.domains, domainOf(entry.Table.Names[i], column, constantsOf(solution.Source)))
+			s.domains = append(s.domains, domainOf(entry.Table.Names[i], column, solution.Source))
 		}
 		w.sources = append(w.sources, s)
 	}
