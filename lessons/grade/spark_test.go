@@ -105,16 +105,16 @@ func record(t *testing.T, runner grade.Runner, course *lessons.Course) {
 	}
 }
 
-var planOperator = regexp.MustCompile(`(?m)^[ :+|-]*(?:\*\(\d+\) )?(Window|Sort|Exchange)\b`)
+var operatorOrRow = regexp.MustCompile(`(?m)^(?:[ :+-]*(?:\*\(\d+\) )?(Window|WindowGroupLimit|Sort|Exchange)\b|(\|.*))`)
 
 // settled is as much of an output as Spark promises. Of a plan, which is only our model of Spark's, that is its costly operators.
 func settled(p program, printed string) []string {
 	if strings.Contains(p.Source, ".explain(") {
-		var operators []string
-		for _, match := range planOperator.FindAllStringSubmatch(printed, -1) {
-			operators = append(operators, match[1])
+		var kept []string
+		for _, match := range operatorOrRow.FindAllStringSubmatch(printed, -1) {
+			kept = append(kept, match[1]+match[2])
 		}
-		return operators
+		return kept
 	}
 	lines := strings.Split(printed, "\n")
 	if p.Alone { // a solution need not order its rows
