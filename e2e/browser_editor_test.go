@@ -111,8 +111,8 @@ func indentAndComment(p *tab) {
 
 // replaceASpan holds Editor.replace, called from a button, to plain string splicing.
 func replaceASpan(p *tab) {
-	p.eval(`import($("script[type=module]").src.replace("lesson.js", "editor.js")).then(async ({Editor}) => {
-		const {sql} = await import($("script[type=module]").src.replace("lesson.js", "sql.js"));
+	p.eval(`import($("script[src$='lesson.js']").src.replace("lesson.js", "editor.js")).then(async ({Editor}) => {
+		const {sql} = await import($("script[src$='lesson.js']").src.replace("lesson.js", "sql.js"));
 		const box = $(".editor").cloneNode(true);
 		$("main").append(box);
 		window.edits = 0;
@@ -177,7 +177,7 @@ func suggestionByTouch(p *tab) {
 
 // anyTextIsRead fuzzes the tokenizer and the suggestions, whose spans must lie around the caret.
 func anyTextIsRead(p *tab) {
-	p.eval(`import($("script[type=module]").src.replace("lesson.js", "sql.js")).then((module) => window.sql = module.sql)`)
+	p.eval(`import($("script[src$='lesson.js']").src.replace("lesson.js", "sql.js")).then((module) => window.sql = module.sql)`)
 	p.await(`"sql" in window`, "true")
 	p.check(`(() => {
 		const pieces = [...'((()),,.;*"😀→ \n', "'", "--", "$$", "t", "c", "1", "𝒳", ..."with as select from join over window rows".split(" ").map((w) => " " + w + " ")];

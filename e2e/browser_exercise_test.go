@@ -97,7 +97,7 @@ func fromWrongToRight(p *tab) {
 	p.run(trial, rankedDensely)
 	p.check(`$("`+answer+` textarea").value`, rankedWithGaps)
 	p.click(classes + " .adopt")
-	p.reads(answer+" .outdated", "before your edit")
+	p.reads(answer+" .old-note", "before your edit")
 	p.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl, chromedp.ModifierShift)))
 	p.await(`texts("`+tally+`")`, "1/2")
 	p.reads(answer+" .grade .verdict", "Right")

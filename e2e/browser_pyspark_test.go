@@ -186,7 +186,7 @@ func pythonEditor(p *tab) {
 
 // anyPythonIsRead gives the tokenizer and the suggestions seeded rubbish, with the caret everywhere.
 func anyPythonIsRead(p *tab) {
-	p.eval(`import($("script[type=module]").src.replace("lesson.js", "python.js")).then((module) => window.python = module.python)`)
+	p.eval(`import($("script[src$='lesson.js']").src.replace("lesson.js", "python.js")).then((module) => window.python = module.python)`)
 	p.await(`"python" in window`, "true")
 	p.check(`(() => {
 		const pieces = [...'(())[]{}...,:#"\'\\=😀𝒳 \n1', '"""', "F", "t", "a", "a = ", "t = a", "Window", "col", "constructor", "groupBy"];
@@ -208,7 +208,7 @@ func anyPythonIsRead(p *tab) {
 
 // suggestedNamesExist holds the editor's list to what the interpreter has.
 func suggestedNamesExist(p *tab) {
-	p.eval(`import($("script[type=module]").src.replace("lesson.js", "python-words.js")).then(({members}) =>
+	p.eval(`import($("script[src$='lesson.js']").src.replace("lesson.js", "python-words.js")).then(({members}) =>
 		window.names = JSON.stringify(Object.entries(members).map(([type, list]) => [type, Object.keys(list)])))`)
 	p.await(`"names" in window`, "true")
 	p.run(scratchProgram, `

@@ -42,7 +42,11 @@ func TestTheCheatSheetRuns(t *testing.T) {
 	snippets := 0
 	add := func(sql, python string) {
 		snippets++
-		fmt.Fprintf(&lesson, "```sql id=s%d\n%s\n```\n\n```python\n%s.show()\n```\n\n", snippets, sql, python)
+		warns := ""
+		if strings.Contains(sql, "ROWS 2 PRECEDING") {
+			warns = "warns=rows-not-days" // the days have a gap, which tells ROWS from RANGE
+		}
+		fmt.Fprintf(&lesson, "```sql id=s%d %s\n%s\n```\n\n```python %[2]s\n%[4]s.show()\n```\n\n", snippets, warns, sql, python)
 	}
 	add(reference.SheetSQL, reference.SheetPySpark)
 	for _, section := range reference.CheatSheet() {
@@ -58,15 +62,7 @@ func TestTheCheatSheetRuns(t *testing.T) {
 		"sheet.md":  "[sales](sales.csv)\n\n" + lesson.String(),
 		"sales.csv": "shop,day,amount\na,2026-01-01,10\na,2026-01-02,30\na,2026-01-07,\na,2026-01-08,30\na,2026-01-09,5\nb,2026-01-01,25\nb,2026-01-02,40\n",
 	}
-	got := shell(t, folderOf(t, files), "", "check . --format json")
-	var findings struct {
-		Cells    int
-		Failures []struct{ Message string }
-	}
-	if err := json.Unmarshal([]byte(got.stdout), &findings); err != nil || findings.Cells < snippets {
-		t.Fatalf("status %d: %s%s", got.status, got.stdout, got.stderr)
-	}
-	for _, failure := range findings.Failures {
-		t.Error(failure.Message)
+	if cells, _ := checkCourse(t, files); cells < snippets {
+		t.Errorf("%d cells ran, of %d snippets", cells, snippets)
 	}
 }

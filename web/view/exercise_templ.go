@@ -417,7 +417,7 @@ func Grade(lesson *lessons.Lesson, e *lessons.Exercise, answer cells.Cell, g gra
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "</div><p class=\"outdated\">This grade is for the answer before your edit. Check it again.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "</div><p class=\"old-note\">This grade is for the answer before your edit. Check it again.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
