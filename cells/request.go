@@ -3,6 +3,7 @@ package cells
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/engine"
@@ -64,6 +65,8 @@ type Request struct {
 	Extras   Extras   `json:"extras,omitempty"`
 	Ask      *Ask     `json:"ask,omitempty"`
 	Inspect  Inspect  `json:"inspect,omitempty"` // if set, the cell is not run
+
+	Export Export `json:"export,omitempty"` // if set, the answer is this file
 
 	// Trials, if set, has the cell run once on each instead, and answers with Response.Tried.
 	Trials       []Trial `json:"trials,omitempty"`
@@ -149,6 +152,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("the inspection is %q, but it must be %q, %q or %q", r.Inspect, InspectText, InspectTables, InspectFile)
 	case r.Inspect == InspectFile && len(r.Tables) != 1:
 		return errors.New("a file is inspected as the only table")
+	case !slices.Contains(exports, r.Export):
+		return fmt.Errorf("there is no export as %q", r.Export)
 	case r.Page.Result < 0 || r.Page.Offset < 0 || r.Page.Step < 0:
 		return errors.New("a page cannot start before the first row")
 	case r.Page.Size < 0 || r.Page.Size > MaxPageSize:

@@ -27,6 +27,8 @@ type Response struct {
 
 	Inspection *Inspection `json:"inspection,omitempty"` // answers Request.Inspect, unless a result says why not
 
+	File []byte `json:"-"` // answers Request.Export, unless a result says why not
+
 	// Script answers Request.Translate with Request.Script: one SQL script for all of a program's actions. It is empty if one is missing.
 	Script string  `json:"script,omitempty"`
 	Tried  []Tried `json:"tried,omitempty"` // for each of Request.Trials

@@ -95,7 +95,7 @@ func reply(request cells.Request, response cells.Response) ([][]byte, error) {
 	for _, frame := range frames {
 		total += len(frame)
 	}
-	if total > maxPageBytes && !request.Page.All {
+	if total > maxPageBytes && !request.Page.All && request.Export == "" {
 		return encodeResponse(cells.Failure(request.Engine, diag.Limit, fmt.Sprintf(
 			"The result is too large to show: a page holds %s of text. Select shorter values, or print it with notebook run.",
 			size(maxPageBytes, " "))))

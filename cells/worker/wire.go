@@ -13,7 +13,7 @@ import (
 // Parent and child exchange frames: a length as a varint, then that many bytes.
 // The parent sends a request as JSON, or an empty frame to stop the running cell.
 // The child sends an empty frame once it is ready. It answers each request with the response as JSON
-// but without its values, then a frame of values for each table, since JSON would take seconds on a million rows.
+// but without its values, then a frame with its file, then a frame of values for each table, since JSON would take seconds on a million rows.
 
 const pipeBuffer = 64 << 10
 
@@ -50,7 +50,7 @@ func writeRequest(w io.Writer, request cells.Request) error {
 
 // encodeResponse gives the frames of a response. It leaves the response as it is, since the runner may keep it.
 func encodeResponse(response cells.Response) ([][]byte, error) {
-	frames := [][]byte{nil}
+	frames := [][]byte{nil, response.File}
 	response.Results = append([]cells.Result{}, response.Results...)
 	for _, side := range tablesOf(response) {
 		output, rows := **side, *(*side).Rows
@@ -70,6 +70,11 @@ func readResponse(r *bufio.Reader, frameLimit uint64) (cells.Response, error) {
 	}
 	if err := json.Unmarshal(frame, &response); err != nil {
 		return response, err
+	}
+	if frame, err = readFrame(r, frameLimit); err != nil {
+		return response, err
+	} else if len(frame) > 0 {
+		response.File = frame
 	}
 	for _, side := range tablesOf(response) {
 		if frame, err = readFrame(r, frameLimit); err != nil {
