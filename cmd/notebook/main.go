@@ -28,6 +28,7 @@ type commandLine struct {
 	Serve     serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`
 	Run       runCommand       `cmd:"" help:"Run a SQL script, a PySpark program or a Markdown notebook, and compare the engines."`
 	Translate translateCommand `cmd:"" help:"Write SQL as PySpark, or PySpark as SQL."`
+	Export    exportCommand    `cmd:"" help:"Write a notebook as an HTML page, a Jupyter notebook or Markdown."`
 	Check     checkCommand     `cmd:"" help:"Run every cell of a course on both engines, and test the numbers that it quotes."`
 	Worker    workerCommand    `cmd:"" hidden:""`
 	Version   kong.VersionFlag `help:"Print the version."`
@@ -58,6 +59,7 @@ func main() {
 
 func execute(args []string) error {
 	parser, err := kong.New(&commandLine{}, kong.Name("notebook"), kong.Description(description),
+		kong.Groups{"files": "How files are read (for every table, or for one as in --sheet sales:Q1):"},
 		kong.Vars{"version": "notebook " + version()})
 	if err != nil {
 		return err

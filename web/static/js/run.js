@@ -9,7 +9,7 @@
  * @property {boolean} all_ranks
  * @property {{result?: number, step?: number, offset?: number, turn: boolean}} [page] the first rows, if left out
  */
-/** @typedef {Run & {extras?: string, ask?: object, translate?: boolean}} Request */
+/** @typedef {Run & {extras?: string, ask?: object, translate?: boolean, download?: string}} Request */
 /** @typedef {{outcome: DocumentFragment} | {problem: string}} Answer */
 
 const serverAway =
@@ -22,14 +22,28 @@ const serverAway =
  * @param {AbortSignal} [signal]
  * @returns {Promise<Answer>}
  */
-export async function post(url, request, signal) {
+export function post(url, request, signal) {
+  return exchange(url, request, signal, async (response) => {
+    const template = document.createElement("template");
+    template.innerHTML = await response.text();
+    return { outcome: template.content };
+  });
+}
+
+/**
+ * @template T
+ * @param {string} url
+ * @param {object} request
+ * @param {AbortSignal | undefined} signal
+ * @param {(response: Response) => Promise<T>} read
+ * @returns {Promise<T | {problem: string}>}
+ */
+async function exchange(url, request, signal, read) {
   try {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(request), signal });
     if (!response.ok) return { problem: (await response.json()).error.message };
-    const template = document.createElement("template");
-    template.innerHTML = await response.text();
-    return { outcome: template.content };
+    return await read(response);
   } catch {
     return { problem: serverAway };
   }
@@ -73,6 +87,16 @@ export class Requests {
     const { signal } = this.#kept;
     const answer = await this.#send({ ...request, page: { ...request.page, turn: true } }, signal);
     return signal.aborted ? null : answer;
+  }
+
+  /**
+   * Asks for a run's result as a file. A new run does not stop it.
+   * @param {Request} request
+   */
+  file(request) {
+    const answer = this.#last.then(() => exchange(this.#url, request, undefined, async (response) => ({ file: await response.blob() })));
+    this.#last = answer;
+    return answer;
   }
 
   /**
