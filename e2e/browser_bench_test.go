@@ -29,7 +29,7 @@ const timeInPage = `(window.times = null, (async (cell) => {
 
 // BenchmarkMillionRowsInABrowser gives the medians of the time to first sight, of a click made at that moment, and of a later click.
 func BenchmarkMillionRowsInABrowser(b *testing.B) {
-	browser, server := startBrowser(b), startTestCourse(b)
+	browser, server := startBrowser(b), startTestCourse(b, "--shared")
 	for _, c := range []struct{ name, window string }{
 		{"moving", "PARTITION BY i % 100 ORDER BY i ROWS 6 PRECEDING"},
 		{"running", "ORDER BY i DESC ROWS UNBOUNDED PRECEDING"},

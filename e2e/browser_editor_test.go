@@ -17,7 +17,7 @@ const (
 )
 
 func TestEditor(t *testing.T) {
-	browser, server := startBrowser(t), startTestCourse(t)
+	browser, server := startBrowser(t), startTestCourse(t, "--shared")
 	for name, test := range map[string]func(*tab){
 		"indent and comment":  indentAndComment,
 		"replace":             replaceASpan,

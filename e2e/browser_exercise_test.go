@@ -24,7 +24,7 @@ const (
 )
 
 func TestExercises(t *testing.T) {
-	browser, server := startBrowser(t), startTestCourse(t)
+	browser, server := startBrowser(t), startTestCourse(t, "--shared")
 	for _, c := range []struct {
 		name string
 		test func(*tab)
@@ -208,7 +208,7 @@ func predictionSkipped(p *tab) {
 		func() { p.typeIn(guessCell+" textarea", " ") },
 		func() { p.withoutScripts(); p.open(practice) },
 	} {
-		p.eval("localStorage.clear()")
+		p.becomeNewLearner()
 		p.open(practice)
 		p.check(revealed, "1 0")
 		reveal()

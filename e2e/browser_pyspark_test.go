@@ -20,7 +20,7 @@ const (
 )
 
 func TestBrowserPySpark(t *testing.T) {
-	browser, server := startBrowser(t), startTestCourse(t, "--timeout", "10m")
+	browser, server := startBrowser(t), startTestCourse(t, "--shared", "--timeout", "10m")
 	for name, test := range map[string]func(*tab){
 		"switch":                languageSwitch,
 		"run":                   runAProgram,

@@ -12,7 +12,7 @@ import (
 )
 
 func TestSite(t *testing.T) {
-	browser, server := startBrowser(t), startTestCourse(t)
+	browser, server := startBrowser(t), startTestCourse(t, "--shared")
 	for _, c := range []struct {
 		name string
 		test func(*tab)

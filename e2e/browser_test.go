@@ -12,7 +12,7 @@ const (
 
 func TestBrowser(t *testing.T) {
 	browser := startBrowser(t)
-	server := startTestCourse(t, "--timeout", "10m")
+	server := startTestCourse(t, "--shared", "--timeout", "10m")
 	t.Run("every built-in lesson opens", func(t *testing.T) { everyLessonOpens(newTab(t, browser, startServer(t, "--timeout", "10m").URL)) })
 	for _, c := range []struct {
 		name string

@@ -21,7 +21,7 @@ const (
 
 func TestBrowserExplains(t *testing.T) {
 	browser := startBrowser(t)
-	server := startTestCourse(t, "--timeout", "10m")
+	server := startTestCourse(t, "--shared", "--timeout", "10m")
 	for _, c := range []struct {
 		name string
 		test func(*tab)

@@ -60,7 +60,7 @@ func newSite(config Config, version string, faults lessons.Faults) http.Handler 
 	s.site = view.Site{Course: config.Course, Assets: "/static/" + static.Version(), Version: version, Faults: faults}
 
 	router := chi.NewRouter()
-	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), s.identify, middleware.GetHead)
+	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), s.identify, s.withItems, middleware.GetHead)
 	router.NotFound(s.handle(notFound))
 	router.MethodNotAllowed(s.handle(wrongMethod(router)))
 
@@ -68,7 +68,9 @@ func newSite(config Config, version string, faults lessons.Faults) http.Handler 
 	router.Get("/lessons/{lesson}", s.handle(s.lesson))
 	s.routeCells(router, "/lessons/{lesson}")
 	s.routeExercises(router)
+	s.routeWork(router)
 	s.routeReference(router)
+	s.routeNotebooks(router)
 	router.Get("/api/functions", s.handle(functions(sync.OnceValues(functionsJSON))))
 	router.Get("/api/version", s.handle(s.version))
 	router.Post("/api/run", s.handle(s.runAPI))

@@ -58,7 +58,7 @@ func newSite(t *testing.T, run runnerFunc) http.Handler {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return web.New(web.Config{Course: course, Runner: run, Hosts: []string{"teacher.test"}, Log: slog.New(slog.DiscardHandler)})
+	return web.New(web.Config{Course: course, Runner: run, Store: openStore(t), Hosts: []string{"teacher.test"}, Log: slog.New(slog.DiscardHandler)})
 }
 
 func newRequest(method, path, body string) *http.Request {
@@ -326,7 +326,7 @@ func TestClosingTheRequestCancelsTheRun(t *testing.T) {
 
 func TestEveryAssetIsLinkedAndCachedForGood(t *testing.T) {
 	site := newSite(t, echo)
-	page := get(site, "/lessons/one")
+	page := get(site, "/lessons/one") + get(site, "/work")
 	prefix := "/static/" + static.Version() + "/"
 	for _, link := range regexp.MustCompile(`/static/[^"]+`).FindAllString(page, -1) {
 		got := serve(site, newRequest(http.MethodGet, link, ""))

@@ -29,6 +29,7 @@ func LearnerOf(key string) (Learner, bool) {
 // Holdings counts what a learner has stored.
 type Holdings struct {
 	Notebooks, Drafts, Passed, Uploads int
+	Unused                             int // uploads that no notebook names
 	UploadBytes                        int64
 }
 
@@ -39,7 +40,8 @@ func (s *Store) Holdings(ctx context.Context, learner Learner) (h Holdings, err 
 			(SELECT count(value) FROM items WHERE learner = ?1 AND key GLOB 'draft:*'),
 			(SELECT count(value) FROM items WHERE learner = ?1 AND key GLOB 'passed:*'),
 			(SELECT count(*) FROM uploads WHERE learner = ?1),
+			(SELECT count(*) FROM uploads WHERE learner = ?1 AND `+unused+`),
 			(SELECT coalesce(sum(size), 0) FROM uploads WHERE learner = ?1)
-		FROM learners WHERE id = ?1`, learner).Scan(&h.Notebooks, &h.Drafts, &h.Passed, &h.Uploads, &h.UploadBytes)
+		FROM learners WHERE id = ?1`, learner).Scan(&h.Notebooks, &h.Drafts, &h.Passed, &h.Uploads, &h.Unused, &h.UploadBytes)
 	return h, explain(err)
 }

@@ -17,6 +17,7 @@ import (
 const (
 	MaxUploadBytes  int64 = 4 << 30
 	MaxLearnerBytes int64 = 8 << 30 // of all files of a learner other than the Owner
+	maxUploads            = 10_000
 
 	// unusedGrace is how long an upload outlasts its last use, for a preview, an undo or a save that is still to come.
 	unusedGrace = 7 * 24 * time.Hour
@@ -34,7 +35,7 @@ type Upload struct {
 
 // AddUpload stores a file whole or not at all. It is kept for as long as a notebook names it.
 func (s *Store) AddUpload(ctx context.Context, learner Learner, content io.Reader) (Upload, error) {
-	received, err := s.receive(content)
+	received, err := s.receive(content, MaxUploadBytes)
 	if err != nil {
 		return Upload{}, err
 	}
@@ -61,15 +62,15 @@ func (s *Store) findUpload(ctx context.Context, query, holder, digest string) (U
 func (s *Store) pathOf(digest string) string { return filepath.Join(s.dir, uploadsDir, digest) }
 
 // receive puts a file on the disk under a passing name, which the caller removes.
-func (s *Store) receive(content io.Reader) (Upload, error) {
+func (s *Store) receive(content io.Reader, limit int64) (Upload, error) {
 	file, err := os.CreateTemp(filepath.Join(s.dir, incomingDir), "*"+incomingSuffix)
 	if err != nil {
 		return Upload{}, explain(err)
 	}
 	hash := sha256.New()
-	size, err := io.CopyBuffer(io.MultiWriter(file, hash), io.LimitReader(content, MaxUploadBytes+1), make([]byte, 256<<10))
-	if size > MaxUploadBytes {
-		err = tooLargef("A file may hold %d GiB.", MaxUploadBytes>>30)
+	size, err := io.CopyBuffer(io.MultiWriter(file, hash), io.LimitReader(content, limit+1), make([]byte, 256<<10))
+	if size > limit {
+		err = tooLargef("A file may hold %d GiB.", limit>>30)
 	}
 	if err == nil {
 		err = file.Sync()
@@ -113,10 +114,14 @@ func syncDir(path string) error {
 }
 
 func (c change) checkQuota() error {
-	var total int64
-	err := c.QueryRow(`SELECT coalesce(sum(size), 0) FROM uploads WHERE learner = ?`, c.learner).Scan(&total)
-	if c.learner != Owner && total > MaxLearnerBytes {
-		return tooLargef("A learner may keep %d GiB of files on this server. “Your work” can remove those that no notebook uses.", MaxLearnerBytes>>30)
+	const remedy = "“Your work” can remove those that no notebook uses."
+	var count, total int64
+	err := c.QueryRow(`SELECT count(*), coalesce(sum(size), 0) FROM uploads WHERE learner = ?`, c.learner).Scan(&count, &total)
+	switch {
+	case count > maxUploads:
+		return tooLargef("A learner may keep %d files. %s", maxUploads, remedy)
+	case c.learner != Owner && total > MaxLearnerBytes:
+		return tooLargef("A learner may keep %d GiB of files on this server. %s", MaxLearnerBytes>>30, remedy)
 	}
 	return err
 }

@@ -29,17 +29,19 @@ type page struct {
 	title    string
 	url      string // marks its link in the contents
 	hasCells bool
+	script   string // its module in static/js, if it has one
 }
 
-var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference"}
+var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference", "notebook", "work"}
 
 // modules are named in the page's head so that the browser fetches them at once, not one import after another.
 var modules = []string{
 	"assistant", "brackets", "cell", "completion", "dom", "draft", "editor", "highlight", "keys",
 	"language", "markup", "mistakes", "relations", "run", "sql", "sql-scope", "sql-suggest", "sql-words", "tables",
 	"controls", "grid", "morph", "panel", "pending", "rewrite", "why",
-	"above", "forms", "python", "python-suggest", "python-words", "translation",
+	"above", "forms", "python", "python-suggest", "python-words", "translation", "download",
 	"exercise", "prediction", "progress", "reload",
+	"choice", "outbox", "save-state", "saving",
 }
 
 // LessonURL is the path of a lesson's page.

@@ -1,11 +1,12 @@
-// One cell of a lesson. It remembers which run its result came from, and calls the result stale
+// One cell of code. It remembers which run its result came from, and calls the result stale
 // whenever that is no longer the run that the Run button would ask for.
 // Its element gets the event "used" whenever it is edited or run.
 
 import { reaches } from "./above.js";
 import { Assistant } from "./assistant.js";
 import { all, announce, find, within } from "./dom.js";
-import { Draft, noDraft } from "./draft.js";
+import { downloadOnClick } from "./download.js";
+import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { fillIn } from "./pending.js";
 import { python } from "./python.js";
@@ -38,14 +39,16 @@ export class Cell {
   #dialect;
   /** The cell as the lesson has it. */
   #original;
+  /** @type {Draft | null} a scratch cell has none, nor has a notebook’s */
   #draft;
-  #dialectDraft;
   #requests;
   #rewriter;
   #why;
   #allRanks = false;
   /** @type {Run | null} the run whose result is on the page */
   #shown;
+  /** Counts the changes to a notebook's tables: all so far, those before the shown run, and those before the last one to start. */
+  #changes = { all: 0, shown: 0, started: -1 };
   /** @type {AbortController | null} the run under way */
   #running = null;
   /** @type {{source: string, dialect?: string}} what the last Reset replaced */
@@ -53,7 +56,7 @@ export class Cell {
 
   /**
    * @param {HTMLElement} root
-   * @param {Cell[]} above
+   * @param {() => Cell[]} above
    * @param {() => void} onEdit called whenever the text changes
    */
   constructor(root, above, onEdit) {
@@ -69,8 +72,8 @@ export class Cell {
     this.#original = { ...this.written, source: this.#editor.original };
     this.#assistant = new Assistant(root, this.#editor, this.#wanted());
     const scratch = root.matches(".scratch");
-    this.#draft = scratch ? noDraft : new Draft(this.#language === "sql" ? this.#url : `${this.#url}#${this.#language}`);
-    this.#dialectDraft = scratch ? noDraft : new Draft(`${this.#url}#dialect`);
+    const draftless = root.matches(".scratch, .own");
+    this.#draft = draftless ? null : this.#openDraft();
     this.#requests = new Requests(this.#url);
     this.#rewriter = new Rewriter(
       this.#editor,
@@ -79,14 +82,18 @@ export class Cell {
     );
     this.#why = new Why(root, this.#requests, this.#rewriter, () => this.#shown);
     const served = this.#part(".results").hasChildNodes();
-    this.#shown = served ? { ...this.#original, above: above.map((cell) => cell.#original), engine: "both", all_ranks: false } : null;
+    this.#shown = served ? { ...this.#original, above: above().map((cell) => cell.#original), engine: "both", all_ranks: false } : null;
     translateOnOpening(root, this.#requests, () => this.#shown);
+    downloadOnClick(
+      root,
+      this.#requests,
+      () => this.#shown,
+      (message) => this.#notify(message),
+    );
     this.#listen();
 
     // The served result belongs to the lesson's own text, so it must not stand under a restored edit.
-    const draft = this.#draft.load();
-    if (draft !== null) this.#editor.text = draft;
-    this.#setDialect(this.#dialectDraft.load());
+    if (this.#draft) this.#put(this.#draft.text);
     if (scratch || (served && this.#staleness())) {
       this.#shown = null;
       this.#part(".verdict-slot").replaceChildren();
@@ -104,6 +111,26 @@ export class Cell {
   /** @returns {import("./above.js").Written} */
   get written() {
     return { language: this.#language, dialect: this.#dialect?.value, source: this.#editor.text };
+  }
+
+  /** Whether no run has started on today's tables. */
+  get due() {
+    return this.#changes.started !== this.#changes.all;
+  }
+
+  /**
+   * @param {{quiet?: boolean}} [options]
+   * @returns {Promise<boolean>} false if it was stopped, or the server did not answer
+   */
+  run(options) {
+    return this.#run(this.#wanted(), options);
+  }
+
+  /** Takes in a change to the notebook's tables. */
+  outdate() {
+    this.#changes.all++;
+    this.#assistant.outdate();
+    this.refresh();
   }
 
   /** Brings the cell's state on the page up to date, after a change in it or above it. */
@@ -149,18 +176,19 @@ export class Cell {
       this.#edited();
       this.#run(this.#wanted());
     });
-    this.#dialectDraft.watch((dialect) => {
-      this.#setDialect(dialect);
-      this.#onEdit();
-    });
-    this.#draft.watch((text) => {
-      this.#editor.text = text ?? this.#editor.original;
+  }
+
+  #openDraft() {
+    const place = (/** @type {HTMLElement} */ question) => this.#part(".notice").before(question);
+    return new Draft(`${this.#url}#${this.#language}`, this.#original, place, (text) => {
+      this.#put(text);
       this.#onEdit();
     });
   }
 
-  /** @param {string | null} dialect null is the lesson's own */
-  #setDialect(dialect) {
+  /** @param {import("./draft.js").Text} text */
+  #put({ source, dialect }) {
+    if (source !== this.#editor.text) this.#editor.text = source;
     if (this.#dialect) this.#dialect.value = dialect ?? this.#original.dialect ?? "";
   }
 
@@ -168,7 +196,7 @@ export class Cell {
   #wanted() {
     return {
       ...this.written,
-      above: [...this.#unseen, ...this.#above.map((cell) => cell.written)],
+      above: [...this.#unseen, ...this.#above().map((cell) => cell.written)],
       engine: this.#engine.value,
       all_ranks: this.#allRanks,
     };
@@ -179,6 +207,7 @@ export class Cell {
     const shown = this.#shown;
     const wanted = this.#wanted();
     if (!shown) return "Not run yet";
+    if (this.#changes.shown !== this.#changes.all) return "A table changed: run to update the result";
     if (shown.source !== wanted.source) return "Edited: run to update the result";
     if (shown.engine !== wanted.engine) return "Engine changed: run to update the result";
     if (shown.dialect !== wanted.dialect) return "Dialect changed: run to update the result";
@@ -186,10 +215,8 @@ export class Cell {
   }
 
   #edited() {
-    const { text, original } = this.#editor;
-    const kept = this.#draft.save(text === original ? null : text);
-    if (this.#dialect) this.#dialectDraft.save(this.#dialect.value === this.#original.dialect ? null : this.#dialect.value);
-    this.#notify(kept ? "" : "This browser refuses to store your edit, so copy it before you leave the page.");
+    this.#draft?.save(this.written);
+    this.#notify("");
     this.#onEdit();
     this.#underlineFault();
     this.#root.dispatchEvent(new Event("used"));
@@ -204,18 +231,21 @@ export class Cell {
     this.#running?.abort();
     const running = new AbortController();
     this.#running = running;
+    this.#changes.started = this.#changes.all;
     this.#notify("");
     this.refresh();
     const answer = await this.#requests.run(run, running.signal);
-    if (running.signal.aborted) return; // stopped, or overtaken by a newer run
+    if (running.signal.aborted) return this.#running !== null; // overtaken by a newer run, or else stopped
     this.#running = null;
     if ("problem" in answer) {
       this.#notify(answer.problem);
     } else {
+      this.#changes.shown = this.#changes.started;
       this.#show(run, answer.outcome);
       if (!quiet) announce(this.#part(".spoken").textContent ?? "");
     }
     this.refresh();
+    return "outcome" in answer;
   }
 
   /**
@@ -274,9 +304,8 @@ export class Cell {
   }
 
   /** @param {{source: string, dialect?: string}} written */
-  #replace({ source, dialect }) {
-    this.#editor.text = source;
-    this.#setDialect(dialect ?? null);
+  #replace(written) {
+    this.#put(written);
     this.#edited();
     this.#run(this.#wanted());
   }

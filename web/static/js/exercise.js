@@ -2,7 +2,7 @@
 
 import { Cell, spanOf } from "./cell.js";
 import { all, announce, find, within } from "./dom.js";
-import { Draft } from "./draft.js";
+import { progress } from "./draft.js";
 import { showChosen } from "./forms.js";
 import { element } from "./markup.js";
 import { hasPassed, recordPass } from "./progress.js";
@@ -14,7 +14,7 @@ import { post } from "./run.js";
  * @param {() => void} [onEdit]
  */
 function loneCell(root, onEdit) {
-  const cell = new Cell(root, [], () => {
+  const cell = new Cell(root, () => [], () => {
     cell.refresh();
     onEdit?.();
   });
@@ -120,7 +120,7 @@ export class Exercise {
     this.#root = root;
     this.#url = root.dataset.url ?? "";
     this.#hints = Number(root.dataset.hints);
-    this.#asked = new Draft(this.#url, "help");
+    this.#asked = progress("help", this.#url);
     this.#button = find(root, ".more-help", HTMLElement);
     const tick = find(root, ".passed", HTMLElement);
     tick.hidden = !hasPassed(this.#url);
@@ -131,10 +131,10 @@ export class Exercise {
     for (const attempt of all(root, ".attempt")) new Attempt(attempt, this.#url, pass);
     this.#button.addEventListener("click", async () => {
       if (!(await this.#helpUpTo(this.#shown + 1))) return;
-      this.#asked.save(String(this.#shown));
+      this.#asked.set(String(this.#shown));
       all(root, ".aid").at(-1)?.focus();
     });
-    this.#helpUpTo(Math.min(Number(this.#asked.load()), this.#hints + 1));
+    this.#helpUpTo(Math.min(Number(this.#asked.value), this.#hints + 1));
   }
 
   /**

@@ -25,13 +25,14 @@ export const ownKey = (url) => `${prefix}${thisPage}:${url}`;
 
 /**
  * Every page's entries with their keys, the newest first.
+ * @param {string} [url] only those for this one
  * @returns {[string, Entry][]}
  */
-export function entries() {
+export function entries(url) {
   try {
-    return Object.entries(localStorage)
-      .filter(([key]) => key.startsWith(prefix))
-      .map(([key, text]) => /** @type {[string, Entry]} */ ([key, JSON.parse(text)]))
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(prefix) && (!url || key.endsWith(`:${url}`)))
+      .map((key) => /** @type {[string, Entry]} */ ([key, JSON.parse(localStorage[key])]))
       .sort(([, a], [, b]) => b.time - a.time);
   } catch {
     return []; // storage is switched off, which put reports

@@ -1,7 +1,7 @@
 // A cell that asks for some of its values before it shows its result. view/prediction.templ draws the question.
 
 import { all, find, within } from "./dom.js";
-import { Draft } from "./draft.js";
+import { progress } from "./draft.js";
 import { resultRows } from "./grid.js";
 import { element, sentence } from "./markup.js";
 
@@ -66,7 +66,7 @@ function judge(cell, guesses) {
 export function askForPredictions(forms) {
   const cells = all(forms, ".predicting");
   if (cells.length === 0) return;
-  const kept = new Draft(cells[0].dataset.url ?? "", "guesses");
+  const kept = progress("guesses", cells[0].dataset.url ?? "");
 
   /** @param {Guessed} guessed */
   const reveal = ({ language, guesses }) => {
@@ -79,7 +79,7 @@ export function askForPredictions(forms) {
   /** @param {Guessed} guessed */
   const settle = (guessed) => {
     if (!cells[0].matches(".predicting")) return;
-    kept.save(JSON.stringify(guessed));
+    kept.set(JSON.stringify(guessed));
     reveal(guessed);
   };
 
@@ -112,6 +112,6 @@ export function askForPredictions(forms) {
       find(cell, ".guesses", HTMLElement).hidden = true;
     });
   }
-  const before = kept.load();
+  const before = kept.value;
   if (before) reveal(JSON.parse(before));
 }

@@ -1,17 +1,22 @@
 // What the learner has passed and last read, as the contents and the front page show it.
 
 import { all } from "./dom.js";
-import { Draft } from "./draft.js";
+import { progress } from "./draft.js";
 import { element } from "./markup.js";
 
-const lastRead = new Draft("lesson", "last");
+const lastRead = progress("last", "lesson");
+lastRead.onChange = draw;
 
 /** @param {string} exercise its URL */
-export const hasPassed = (exercise) => new Draft(exercise, "passed").load() !== null;
+export function hasPassed(exercise) {
+  const passed = progress("passed", exercise);
+  passed.onChange = draw;
+  return passed.value !== null;
+}
 
 /** @param {string} exercise its URL */
 export function recordPass(exercise) {
-  new Draft(exercise, "passed").save("yes");
+  progress("passed", exercise).set("yes");
   draw();
 }
 
@@ -41,7 +46,7 @@ function offerToContinue() {
   const [onward, unfinished, summary] = all(document, "#continue, #unfinished, #passed");
   if (!onward) return;
   const lessons = all(document, "#contents [data-exercises]").map(lessonOf);
-  const at = lessons.findIndex(({ url }) => url === lastRead.load());
+  const at = lessons.findIndex(({ url }) => url === lastRead.value);
   if (at < 0) return;
   /** @param {ReturnType<typeof lessonOf>} lesson */
   const nextIn = ({ url, left }) => `${url}#exercise-${left[0]}`;
@@ -68,11 +73,10 @@ export function showProgress() {
   const here = all(document, "#contents [data-exercises][aria-current]")[0];
   const side = all(document, ".side")[0];
   const arrive = () => {
-    if (here) lastRead.save(lessonOf(here).url);
+    if (here) lastRead.set(lessonOf(here).url);
     draw();
   };
   arrive();
   if (here && here.offsetTop > side.clientHeight * 0.8) side.scrollTop = here.offsetTop - side.clientHeight / 2;
   addEventListener("pageshow", ({ persisted }) => persisted && arrive());
-  addEventListener("storage", ({ key }) => key?.startsWith("draft:") || draw());
 }

@@ -1,4 +1,4 @@
-// Refreshes a page of a course that is being written. Drafts are in the browser's storage, so none is lost.
+// Refreshes a page of a course that is being written. What is not saved yet stays in the browser, so no draft is lost.
 
 const pause = 1000;
 

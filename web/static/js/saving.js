@@ -9,6 +9,11 @@ import { report } from "./save-state.js";
 
 /** @typedef {import("./outbox.js").Entry} Entry */
 /** @typedef {import("./outbox.js").Stored} Stored */
+/**
+ * Where to ask which side of a conflict to keep, and how to show the other side as text.
+ * @template T
+ * @typedef {{place: (question: HTMLElement) => void, describe: (value: T) => string}} Asking
+ */
 
 const typingPause = 300;
 const retryPause = 2000;
@@ -47,8 +52,7 @@ export class Saved {
    * Draw the page from `value` afterwards: it is the unsaved text of an earlier visit, if there is any.
    * @param {string} url
    * @param {{revision: number, value: T}} stored what the page was served with
-   * @param {{place: (question: HTMLElement) => void, describe: (value: T) => string}} [asking] where to ask which side of
-   *   a conflict to keep, and the other side as text. Without it, the last save wins.
+   * @param {Asking<T>} [asking] without it, the last save wins
    */
   constructor(url, stored, asking) {
     this.#url = url;
@@ -110,7 +114,7 @@ export class Saved {
 
   /** Takes over the newest change that an earlier page left unsaved. */
   #adopt() {
-    const [key, entry] = entries().find(([, { url }]) => url === this.#url) ?? [];
+    const [key, entry] = entries(this.#url)[0] ?? [];
     if (!key || !entry) return;
     this.#revision = entry.revision;
     this.#show(/** @type {T} */ (entry.value));
@@ -211,7 +215,7 @@ async function deliverStrays() {
   for (const [key, entry] of entries()) {
     if (key === ownKey(entry.url)) continue;
     const reply = await deliver(entry);
-    const unchanged = entries().some(([other, { time }]) => other === key && time === entry.time);
+    const unchanged = entries(entry.url).some(([other, { time }]) => other === key && time === entry.time);
     if ("revision" in reply) {
       if (unchanged) put(key, null);
       onThisPage.get(entry.url)?.receive({ revision: reply.revision, value: entry.value });

@@ -1,0 +1,7 @@
+package e2e
+
+
+func (s *server) kill() {
+	_ = s.Process.Kill()
+	_ = s.Wait()
+}
