@@ -18,7 +18,11 @@ const MaxRequestBytes = 4 << 20
 
 // readJSON decodes the body whatever its Content-Type, so that a plain curl -d works.
 func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+	return readJSONUpTo(w, r, into, MaxRequestBytes, "a cell and the cells above it")
+}
+
+func readJSONUpTo(w http.ResponseWriter, r *http.Request, into any, limit int64, what string) error {
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
@@ -29,8 +33,7 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
 		}
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return refusef(http.StatusRequestEntityTooLarge,
-			"The request is too large: a cell and the cells above it may hold %d MiB of text.", MaxRequestBytes>>20)
+		return refusef(http.StatusRequestEntityTooLarge, "The request is too large: %s may hold %d MiB of text.", what, limit>>20)
 	}
 	cause := strings.TrimPrefix(err.Error(), "json: ")
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

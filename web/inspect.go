@@ -16,7 +16,6 @@ import (
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/cells/worker"
 	"github.com/windownotebook/window-notebook/engine/fn"
-	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -34,7 +33,7 @@ func (s *server) routeCells(router chi.Router, page string) {
 }
 
 func (s *server) readInspection(w http.ResponseWriter, r *http.Request, what cells.Inspect) (cells.Request, error) {
-	lesson, err := s.cellsOf(r)
+	tables, err := s.tablesOf(r)
 	if err != nil {
 		return cells.Request{}, err
 	}
@@ -42,7 +41,7 @@ func (s *server) readInspection(w http.ResponseWriter, r *http.Request, what cel
 	if err := readJSON(w, r, &body); err != nil {
 		return cells.Request{}, err
 	}
-	request := body.request(lessons.Inputs(lesson.Tables()))
+	request := body.request(tables)
 	request.Inspect = what
 	return request, validate(request)
 }

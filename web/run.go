@@ -9,6 +9,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/lessons"
+	"github.com/windownotebook/window-notebook/web/export"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -64,11 +65,12 @@ func validate(request cells.Request) error {
 // runBody is what a client may say about a run. It is not a cells.Request, whose tables can name files on this machine.
 type runBody struct {
 	written
-	Engine    cells.Engine `json:"engine"`
-	AllRanks  bool         `json:"all_ranks"`
-	Extras    cells.Extras `json:"extras"`
-	Translate bool         `json:"translate"`
-	Ask       *cells.Ask   `json:"ask"`
+	Engine    cells.Engine  `json:"engine"`
+	AllRanks  bool          `json:"all_ranks"`
+	Extras    cells.Extras  `json:"extras"`
+	Translate bool          `json:"translate"`
+	Ask       *cells.Ask    `json:"ask"`
+	Download  export.Format `json:"download"` // answer with every row of the result that Page names, as this kind of file
 	Page      struct {
 		Result int  `json:"result"`
 		Offset int  `json:"offset"`
@@ -95,6 +97,9 @@ func (s *server) runAPI(w http.ResponseWriter, r *http.Request) error {
 		}
 		tables = lessons.Inputs(lesson.Tables())
 	}
+	if body.Download != "" {
+		return s.download(w, r, body.runBody, tables)
+	}
 	response, err := s.run(r, body.runBody, tables)
 	if err != nil {
 		return err
@@ -102,21 +107,40 @@ func (s *server) runAPI(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, response)
 }
 
-// runCell answers a lesson's page with the drawn outcome of one cell, or with its translation, or the answer to a question about it.
-func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
+// lessonCell is the cell of a lesson that a request is about, or nil for an answer or a notebook's cell.
+func (s *server) lessonCell(r *http.Request) (*lessons.Cell, error) {
+	if isAboutBook(r) {
+		return nil, nil
+	}
 	lesson, err := s.cellsOf(r)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	cell := lesson.Cell(chi.URLParam(r, "cell"))
 	if cell == nil && lesson.Exercise(chi.URLParam(r, "cell")) == nil {
-		return refusef(http.StatusNotFound, "The lesson no longer has this cell. Copy your text, then reload the page.")
+		return nil, refusef(http.StatusNotFound, "The lesson no longer has this cell. Copy your text, then reload the page.")
+	}
+	return cell, nil
+}
+
+// runCell answers a page with the drawn outcome of one cell, or with its translation, or the answer to a question about it.
+func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
+	cell, err := s.lessonCell(r)
+	if err != nil {
+		return err
+	}
+	tables, err := s.tablesOf(r)
+	if err != nil {
+		return err
 	}
 	var body runBody
 	if err := readJSON(w, r, &body); err != nil {
 		return err
 	}
-	response, err := s.run(r, body, lessons.Inputs(lesson.Tables()))
+	if body.Download != "" {
+		return s.download(w, r, body, tables)
+	}
+	response, err := s.run(r, body, tables)
 	if err != nil {
 		return err
 	}
@@ -137,15 +161,20 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 
 // run runs a cell for as long as the client waits: closing the request is how a run is stopped.
 func (s *server) run(r *http.Request, body runBody, tables []cells.Table) (cells.Response, error) {
+	request, err := body.asRun(tables)
+	if err != nil {
+		return cells.Response{}, err
+	}
+	return s.Runner.Run(r.Context(), request)
+}
+
+func (body runBody) asRun(tables []cells.Table) (cells.Request, error) {
 	if body.Source == nil {
-		return cells.Response{}, noSource()
+		return cells.Request{}, noSource()
 	}
 	request := body.request(tables)
 	request.Engine, request.AllRanks, request.Extras, request.Ask = body.Engine, body.AllRanks, body.Extras, body.Ask
 	request.Translate = body.Translate
 	request.Page = cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Step: body.Page.Step, Size: body.Page.Size, Turn: body.Page.Turn}
-	if err := validate(request); err != nil {
-		return cells.Response{}, err
-	}
-	return s.Runner.Run(r.Context(), request)
+	return request, validate(request)
 }

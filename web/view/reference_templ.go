@@ -397,7 +397,7 @@ func Function(site Site, f *fn.Func, example Example, opening Opening) templ.Com
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(site, page{title: reference.Title(f), hasCells: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(site, page{title: reference.Title(f), hasCells: true, script: "lesson"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

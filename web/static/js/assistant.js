@@ -91,7 +91,11 @@ export class Assistant {
     this.#mistakes.draw();
     const changed = run.dialect !== this.#run.dialect || reaches(run.language, this.#run.above, run.above);
     this.#run = run;
-    if (!changed) return;
+    if (changed) this.outdate();
+  }
+
+  /** Takes in a change to the tables that the cell can use. */
+  outdate() {
     this.#version++;
     this.#relations.refresh();
     if (this.#answered >= 0) this.#later();

@@ -40,3 +40,11 @@ export function announce(words) {
   sentence.textContent = words;
   find(document, "#announcer", HTMLElement).replaceChildren(sentence);
 }
+
+/**
+ * A new copy of the element in one of the page's templates.
+ * @param {string} selector
+ */
+export function stamp(selector) {
+  return find(document.importNode(find(document, selector, HTMLTemplateElement).content, true), "*", HTMLElement);
+}

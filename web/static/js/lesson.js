@@ -5,6 +5,7 @@ import { all } from "./dom.js";
 import { Exercise } from "./exercise.js";
 import { enlivenSwitch, formIn } from "./forms.js";
 import { enlivenGrids } from "./grid.js";
+import { offerCopy } from "./lesson-copy.js";
 import { askForPredictions } from "./prediction.js";
 import { openLongValues, scrollTogether } from "./tables.js";
 
@@ -20,11 +21,12 @@ for (const [i, forms] of places.entries()) {
   askForPredictions(forms); // first, to hear of a restored edit
   for (const root of all(forms, ".cell")) {
     const above = places.slice(0, i).flatMap((earlier) => cells.get(formIn(earlier, root.dataset.language)) ?? []);
-    cells.set(root, new Cell(root, above, refreshAll));
+    cells.set(root, new Cell(root, () => above, refreshAll));
   }
 }
 for (const root of all(document, ".exercise")) new Exercise(root);
 enlivenSwitch();
+offerCopy();
 scrollTogether();
 enlivenGrids();
 openLongValues();

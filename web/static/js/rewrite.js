@@ -13,7 +13,7 @@ export class Rewriter {
 
   /**
    * @param {import("./editor.js").Editor} editor
-   * @param {(page: Run["page"]) => Promise<void>} run runs the cell's text
+   * @param {(page: Run["page"]) => Promise<unknown>} run runs the cell's text
    * @param {(message: string) => void} refuse
    */
   constructor(editor, run, refuse) {
