@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"testing"
@@ -68,6 +69,8 @@ const timeOfGrade = `(window.time = null, (async (cell) => {
 	window.time = performance.now() - start;
 })($(%q)))`
 
+var partitionKeys = regexp.MustCompile(`partitionBy\([^()]*\)`)
+
 // BenchmarkGradesInABrowser checks every solution and sample answer of the built-in course.
 func BenchmarkGradesInABrowser(b *testing.B) {
 	course, err := lessons.Load(lessons.Builtin())
@@ -84,6 +87,10 @@ func BenchmarkGradesInABrowser(b *testing.B) {
 				answers := slices.Collect(maps.Values(exercise.Solutions))
 				for _, sample := range exercise.Samples {
 					answers = append(answers, sample.Code)
+				}
+				if code, ok := exercise.Solutions[cells.PySpark]; ok { // few samples are in PySpark, and a wrong answer is the slow case
+					code.Source = partitionKeys.ReplaceAllString(code.Source, "partitionBy()")
+					answers = append(answers, code)
 				}
 				for _, code := range answers {
 					cell := "#" + string(code.Language) + "-" + exercise.ID
