@@ -43,7 +43,7 @@ func (g *Grader) checkExercise(ctx context.Context, lesson *lessons.Lesson, exer
 	onDuckDB := *a
 	onDuckDB.request.Engine = cells.DuckDB
 	var cases []testCase
-	for pair := range slices.Chunk(a.cases, 2) {
+	for pair := range slices.Chunk(a.cases[:2*(1+a.hidden)], 2) {
 		cases = append(cases, pair[0])
 	}
 	tried, err := onDuckDB.try(cases, true)

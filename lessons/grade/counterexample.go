@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
 // Counterexample is the smallest tables that were found on which an answer is wrong.
@@ -29,33 +30,35 @@ type Line struct {
 	Differs  []bool `json:"differs"` // by column
 }
 
-// shrink takes rows away for as long as the answer stays wrong, trying many smaller tables at a time.
+// shrinkBatch is how many smaller tables go to the runner at once. Most often one of the first few will do.
+const shrinkBatch = 6
+
+// shrink takes rows away for as long as the answer stays wrong, and wrong in the same way: with an error or without.
 func (a *attempt) shrink(c testCase, given cells.Tried) (testCase, cells.Tried, error) {
-	for {
+	for batch := range slices.Chunk(a.smaller(c.trial.Contents), shrinkBatch) {
 		var smaller []testCase
-		for _, rows := range a.smaller(c.trial.Contents) {
+		for _, rows := range batch {
 			if candidate, ok, _ := a.caseOf(a.ctx, cells.Trial{Contents: rows, Contrary: c.trial.Contrary}); ok { // tables that the solution fails on show nothing
 				smaller = append(smaller, candidate)
 			}
 		}
 		if smaller == nil {
-			return c, given, nil
+			continue
 		}
 		tried, err := a.try(smaller, false)
 		if err != nil {
 			return c, given, err
 		}
-		at := -1
-		for i := 0; i < len(tried) && at < 0; i++ {
+		for i := range tried {
 			if (tried[i].Error == nil) == (given.Error == nil) && !alike(smaller[i].expected, tried[i].Rows, smaller[i].runs) {
-				at = i
+				return a.shrink(smaller[i], tried[i])
 			}
 		}
-		if at < 0 {
-			return c, given, nil
+		if last := tried[len(tried)-1]; last.Error != nil && last.Error.Kind == diag.Limit {
+			break // every further batch could take as long
 		}
-		c, given = smaller[at], tried[at]
 	}
+	return c, given, nil
 }
 
 // onlyIfContrary reports whether the answer is right on a case that it fails, once its windows hand on their rows as usual.

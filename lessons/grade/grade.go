@@ -171,7 +171,7 @@ func (a *attempt) misshapen(first cells.Tried) string {
 var windowCall = regexp.MustCompile(`(?i)\bover\s*(\(|\w)`)
 
 func (a *attempt) pass(tried []cells.Tried) Grade {
-	grade := Grade{Passed: true, Summary: fmt.Sprintf("Right, on the table that you can see and on %d hidden ones, each in two orders.", len(a.cases)/2-1)}
+	grade := Grade{Passed: true, Summary: fmt.Sprintf("Right, on the table that you can see and on %d hidden ones, each in two orders.", a.hidden)}
 	if !windowCall.MatchString(a.request.Source) && windowCall.MatchString(a.exercise.Solutions[cells.SQL].Source) {
 		grade.Notes = append(grade.Notes, "You did it with no window function. Try it with one too: it is usually shorter, and reads the table once.")
 	}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -25,11 +26,13 @@ type domain struct {
 	places    []int64 // of visible
 	step      int64   // between neighbouring values
 	distances []int64
+	cycle     int64   // of a time: after it, the hour of the day or the month of the year comes round again
+	moments   []int64 // that the solution names
 	text      func(place int64) string
 	isTime    bool
 }
 
-func domainOf(name string, column *table.Column, constants []float64) *domain {
+func domainOf(name string, column *table.Column, solution string) *domain {
 	d, typ := &domain{name: name}, column.Type()
 	onLine := typ.Layout() == table.IntLayout && !column.IsWide()
 	for row := range column.Len() {
@@ -44,7 +47,7 @@ func domainOf(name string, column *table.Column, constants []float64) *domain {
 	}
 	d.step, d.isTime = 1, typ.IsTemporal()
 	d.text = func(place int64) string { return table.Value(typ, place).String(0) }
-	units := []int64{int64(table.Pow10(typ.Scale).Lo)}
+	units, constants := []int64{int64(table.Pow10(typ.Scale).Lo)}, constantsOf(solution)
 	switch all := func(holds func(int64) bool) bool {
 		return !slices.ContainsFunc(d.places, func(place int64) bool { return !holds(place) })
 	}; {
@@ -52,12 +55,16 @@ func domainOf(name string, column *table.Column, constants []float64) *domain {
 		for i, day := range d.places {
 			d.places[i] = int64(civil(day).Year())*12 + int64(civil(day).Month()) - 1
 		}
+		d.cycle = 12
 		d.text = func(month int64) string {
 			return time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 		}
 	case typ.Kind == table.Date && len(d.places) > 2 && all(func(day int64) bool { return (day-d.places[0])%7 == 0 }):
-		d.step, units = 7, []int64{1, 7}
-	case d.isTime && typ.Kind != table.Date:
+		d.step, d.cycle, units = 7, 52*7, []int64{1, 7}
+	case typ.Kind == table.Date:
+		d.cycle = 365
+	case d.isTime:
+		d.cycle = table.MicrosPerDay
 		units = []int64{table.MicrosPerSecond, table.MicrosPerMinute, table.MicrosPerHour, table.MicrosPerDay}
 		for _, unit := range units {
 			if all(func(place int64) bool { return place%unit == 0 }) {
@@ -72,7 +79,22 @@ func domainOf(name string, column *table.Column, constants []float64) *domain {
 			}
 		}
 	}
+	if d.isTime {
+		d.moments = d.momentsOf(solution)
+	}
 	return d
+}
+
+var writtenMoment = regexp.MustCompile(`'(\d{4}-\d\d-\d\d[^']*)'`)
+
+// momentsOf gives the first place at or after each date or time that a query has in it. Such texts sort as the times do.
+func (d *domain) momentsOf(sql string) (places []int64) {
+	reach := 4 * d.span() / d.step // in steps, to either side
+	at := func(i int) int64 { return d.places[0] + (int64(i)-reach)*d.step }
+	for _, match := range writtenMoment.FindAllStringSubmatch(sql, -1) {
+		places = append(places, at(sort.Search(int(2*reach), func(i int) bool { return d.text(at(i)) >= match[1] })))
+	}
+	return places
 }
 
 func civil(day int64) time.Time { return time.UnixMicro(day * table.MicrosPerDay).UTC() }
@@ -99,17 +121,22 @@ type dealer struct {
 	few          []string // the visible values that this table uses, so that they repeat
 	fresh, null  float64  // how often a value is none of those, and how often NULL
 	stride       int      // which kind of step is taken most
+	climbs       bool     // each value is a short step up from the last
+	leaps        bool     // some times lie a whole cycle on
 	drawn        []int64
 	mayOutnumber bool // it may go past the greatest visible value, as an id may
 }
 
 func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
 
-func newDealer(d *domain, rules lessons.Rules, random *rand.Rand) *dealer {
-	c := &dealer{domain: d, random: random, few: slices.Clone(d.visible), stride: random.IntN(4)}
+func newDealer(d *domain, rules lessons.Rules, random *rand.Rand, climbs bool) *dealer {
+	c := &dealer{domain: d, random: random, few: slices.Clone(d.visible), stride: random.IntN(4), climbs: climbs, leaps: random.IntN(5) == 0}
 	random.Shuffle(len(c.few), func(i, j int) { c.few[i], c.few[j] = c.few[j], c.few[i] })
 	if c.few = c.few[:min(pick(random, 1, 2, 2, 3, 4, len(c.few)), len(c.few))]; d.places != nil {
 		c.fresh, c.drawn = pick(random, 0, 0.4, 0.8, 1, 1), []int64{pick(random, d.places...)}
+	}
+	if climbs {
+		c.few = c.few[:min(1, len(c.few))] // one group holds the whole run
 	}
 	if rules.MayBeNull(d.name) {
 		c.null = pick(random, 0, 0.15, 0.3, 0.5)
@@ -123,7 +150,7 @@ func (c *dealer) draw(clashed bool) *string {
 	switch {
 	case c.random.Float64() < c.null || len(c.visible) == 0:
 		return nil
-	case c.places != nil && (clashed || c.random.Float64() < c.fresh):
+	case c.places != nil && (clashed || c.climbs || c.random.Float64() < c.fresh):
 		c.drawn = append(c.drawn, c.place())
 		return new(c.text(c.drawn[len(c.drawn)-1]))
 	case clashed:
@@ -137,7 +164,11 @@ func (c *dealer) place() int64 {
 	least, greatest := slices.Min(c.places), slices.Max(c.places)
 	from, anywhere := pick(c.random, c.drawn[len(c.drawn)-1], pick(c.random, c.drawn...)), c.random.Int64N(c.span()/c.step)*c.step
 	place := least + anywhere
-	switch stride := pick(c.random, c.stride, c.stride, c.random.IntN(4)); {
+	stride := pick(c.random, c.stride, c.stride, c.random.IntN(4))
+	if c.climbs {
+		from, stride = c.drawn[len(c.drawn)-1], pick(c.random, 0, 2)
+	}
+	switch {
 	case stride == 0:
 		place = from + c.step*pick[int64](c.random, 1, 1, 1, 2, 3)
 	case stride == 1 && c.distances != nil:
@@ -146,8 +177,13 @@ func (c *dealer) place() int64 {
 			place = from
 		}
 		place += pick(c.random, c.distances...) + c.step*pick[int64](c.random, 0, 0, 1, -1)
+	case stride == 3 && c.moments != nil && c.random.IntN(2) == 0:
+		place = pick(c.random, c.moments...) + c.step*pick[int64](c.random, 0, 0, 1, -1)
 	case stride == 2 && c.distances != nil:
 		place = from + c.random.Int64N(pick(c.random, c.distances...)/c.step+1)*c.step
+	}
+	if c.leaps && c.random.IntN(4) == 0 {
+		place += c.cycle
 	}
 	if !c.isTime && (place < least || place > greatest && !c.mayOutnumber) {
 		return least + anywhere
@@ -182,8 +218,9 @@ func (s *source) key(row []*string, columns []string) string {
 func (s *source) draw(random *rand.Rand, size int, valuesOf func(table, column string) []*string) (rows [][]*string) {
 	const tries = 12
 	columns := make([]*dealer, len(s.domains))
+	climbs := random.IntN(8) == 0 // in every column at once, since chance alone seldom makes a long rising run
 	for i, d := range s.domains {
-		columns[i] = newDealer(d, s.rules, random)
+		columns[i] = newDealer(d, s.rules, random, climbs)
 	}
 	for range size {
 		row, redraw := make([]*string, len(columns)), []string(nil)

@@ -41,9 +41,10 @@ var habits = map[string]string{
 	"first_value": "reads the start of the frame", "last_value": "reads the end of the frame",
 }
 
-// SlipCodes lists the slips that the grader can name.
+// SlipCodes lists the slips that the grader can name. Of two that fit an answer, the earlier is named.
 var SlipCodes = []string{
-	"function", "no-partition", "direction", "no-tie-break", "no-order", "null-order", "default-frame", "rows-for-range", "range-for-rows", "off-by-one", "respects-nulls",
+	"no-condition", "function", "no-partition", "direction", "no-tie-break", "no-order", "null-order", "default-frame", "rows-for-range", "range-for-rows", "off-by-one",
+	"respects-nulls", "boundary",
 }
 
 // mutator finds the changes that can be made to one query.
@@ -103,12 +104,17 @@ func (m *mutator) body(body syntax.Body) {
 		for _, named := range body.Windows {
 			m.window(named.Window, body)
 		}
-		for _, item := range append(slices.Clone(body.Items), syntax.SelectItem{Expr: body.Where}, syntax.SelectItem{Expr: body.Qualify}) {
+		for _, item := range append(slices.Clone(body.Items), syntax.SelectItem{Expr: body.Where}, syntax.SelectItem{Expr: body.Having}, syntax.SelectItem{Expr: body.Qualify}) {
 			syntax.Walk(item.Expr, func(e syntax.Expr) bool {
-				if call, ok := e.(*syntax.Call); ok && call.Over != nil {
-					m.call(call, body)
-				} else if sub, ok := e.(*syntax.Subquery); ok {
-					m.query(sub.Query)
+				switch e := e.(type) {
+				case *syntax.Call:
+					if e.Over != nil {
+						m.call(e, body)
+					}
+				case *syntax.Subquery:
+					m.query(e.Query)
+				case *syntax.Operator:
+					m.operator(e)
 				}
 				return true
 			})
@@ -123,6 +129,24 @@ func (m *mutator) source(source syntax.Source) {
 	case *syntax.Join:
 		m.source(source.Left)
 		m.source(source.Right)
+	}
+}
+
+// otherBoundary gives each comparison the one that differs from it on equal values alone.
+var otherBoundary = map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+
+func (m *mutator) operator(op *syntax.Operator) {
+	if other, ok := otherBoundary[op.Op]; ok {
+		between := diag.Span{Start: op.Args[0].Pos().End, End: op.Args[1].Pos().Start}
+		m.add("boundary", fmt.Sprintf("It differs where two values are exactly equal, as `%s` does from `%s`. See on which side the task puts that case.", other, op.Op),
+			between, strings.Replace(between.Text(m.sql), op.Op, other, 1))
+	}
+	if op.Op == "AND" {
+		for _, condition := range op.Args {
+			if inner, ok := condition.(*syntax.Operator); !ok || inner.Op != "AND" {
+				m.add("no-condition", "It behaves as if a condition of the task were left out.", condition.Pos(), "true")
+			}
+		}
 	}
 }
 

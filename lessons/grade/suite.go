@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	usualTables = 16  // hidden tables that every exercise has
-	mostDraws   = 600 // in search of a table that catches each slip
+	usualTables = 16   // hidden tables that every exercise has
+	mostDraws   = 2000 // in search of a table that catches each slip
+	doubtDraws  = 96   // while a slip that is declared equivalent survives, since another of its kind may not be
 	suiteTime   = 20 * time.Second
 )
 
@@ -27,6 +28,7 @@ type suite struct {
 	exercise *lessons.Exercise
 	// cases are in pairs, the second with its rows reversed. The first pair is the visible tables.
 	cases     []testCase
+	hidden    int      // how many different tables the other pairs hold
 	mutants   []mutant // those that some case catches
 	survivors []mutant
 }
@@ -94,22 +96,37 @@ func newSuite(lesson *lessons.Lesson, exercise *lessons.Exercise) (*suite, error
 		return nil, orFault(err, exercise.Line, "A table that the solution reads has no rows.")
 	}
 	s.survivors = s.suspects()
-	s.catch(ctx, s.cases)
+	var telling []testCase // the pairs that were first to catch a slip
+	if s.catch(ctx, s.cases) {
+		telling = slices.Clone(s.cases)
+	}
 
 	seed := fnv.New64a()
 	_, _ = seed.Write([]byte(lesson.ID + "/" + exercise.ID)) // a hash takes everything
 	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
-	for draw := 0; draw < mostDraws && (len(s.cases) <= 2*usualTables || s.uncaught() != nil); draw++ {
+	for draw := 0; draw < mostDraws && (s.hidden < usualTables || s.uncaught() != nil || draw < doubtDraws && len(s.survivors) > 0); draw++ {
 		pair, err := s.pairOf(ctx, w.draw(ctx, random, sizes[draw%len(sizes)]), draw%4 >= 2)
 		if err != nil {
 			return nil, err
 		}
 		// A table with an empty result shows little, so only every fourth is kept.
-		if caught := s.catch(ctx, pair); caught || pair != nil && len(s.cases) <= 2*usualTables && (pair[0].expected.RowCount > 0 || draw%4 == 0) {
-			s.cases = append(s.cases, pair...)
+		caught := s.catch(ctx, pair)
+		if caught || pair != nil && s.hidden < usualTables && (pair[0].expected.RowCount > 0 || draw%4 == 0) {
+			s.cases, s.hidden = append(s.cases, pair...), s.hidden+1
+		}
+		if caught {
+			telling = append(telling, pair...)
 		}
 	}
-	if len(s.cases) <= 2*usualTables {
+	// A tie may be rare, and an answer that leaves it open may meet its rows in another order than the solution does.
+	for _, c := range telling {
+		twin, _, err := s.caseOf(ctx, cells.Trial{Contents: c.trial.Contents, Contrary: !c.trial.Contrary})
+		if err != nil {
+			return nil, err
+		}
+		s.cases = append(s.cases, twin)
+	}
+	if s.hidden < usualTables {
 		return nil, orFault(ctx.Err(), exercise.Line, "Too few hidden tables keep to the rules. Loosen a never or a where rule.")
 	}
 	return s, nil
