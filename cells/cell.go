@@ -31,6 +31,7 @@ type run struct {
 	actions       []*outcome       // of the PySpark cell that is running
 	unshown       int              // its actions past maxActions
 
+	files     []pyspark.File
 	remarks   []string // of the reader, on the tables
 	state     state
 	caughtUp  bool          // the session has run state.alone

@@ -9,16 +9,20 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells/load"
+	"github.com/windownotebook/window-notebook/cells/pyspark"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-const previewRows = 20
+const (
+	previewRows = 20
+	quickBytes  = 1 << 20 // so small a file reports no progress
+)
 
 // FilePreview answers InspectFile.
 type FilePreview struct {
@@ -94,6 +98,10 @@ func (r *run) loadTables(tables []Table) error {
 			return unreadable(source, err)
 		}
 		r.state.catalog, all = r.state.catalog.With(source.Name, loaded.Table), append(all, loaded.Table)
+		_, base := filepath.Split(source.fileName())
+		r.files = append(r.files, pyspark.File{
+			Name: base, Table: source.Name, Format: string(loaded.Format), Nameless: source.Options.Header == load.NoHeader, Rows: loaded.Table,
+		})
 		for _, warning := range loaded.Warnings {
 			r.remarks = append(r.remarks, "In the table "+source.Name+", "+source.describe(&warning)+".")
 		}
@@ -130,7 +138,7 @@ func unusedType(source Table, tables []*table.Table) error {
 }
 
 func (r *run) loadTable(source Table) (loaded load.File, id content, err error) {
-	id = content{digest: source.Digest, reading: strings.ToLower(path.Ext(source.fileName())) + source.Options.String()}
+	id = content{digest: source.Digest, reading: strings.ToLower(filepath.Ext(source.fileName())) + source.Options.String()}
 	if loaded, known := r.tables.get(id); known {
 		return loaded, id, nil
 	}
@@ -144,7 +152,11 @@ func (r *run) loadTable(source Table) (loaded load.File, id content, err error) 
 			return loaded, id, nil
 		}
 	}
-	report := func(done float64) { ReportProgress(r.ctx, Progress{source.Name, done}) }
+	report := func(done float64) {
+		if len(data) > quickBytes {
+			ReportProgress(r.ctx, Progress{source.Name, done})
+		}
+	}
 	defer report(1)
 	if loaded, err = load.ReadReporting(source.fileName(), data, source.Options, report); err == nil {
 		r.tables.put(id, loaded, bytesOf(loaded.Table))

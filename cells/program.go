@@ -35,7 +35,7 @@ func (r *run) program(source string) (done report) {
 		r.python = pyspark.New(r.ctx, r.action)
 	}
 	var stdout strings.Builder
-	cell := pyspark.Cell{Source: source, Catalog: r.state.catalog, Notebook: !r.script}
+	cell := pyspark.Cell{Source: source, Catalog: r.state.catalog, Files: r.files, Notebook: !r.script}
 	if !r.replaying {
 		cell.Stdout = &stdout
 	}

@@ -55,14 +55,14 @@ type Block struct {
 	Exercise *Exercise
 }
 
-// Table is a CSV file that every cell of its lesson can query.
+// Table is a data file that every cell of its lesson can query.
 type Table struct {
 	Name    string // the file's name without folder or extension
 	File    string // the file's name without folder
-	CSV     string
+	CSV     string // the file's bytes, whatever its format
 	Options load.Options
 	Columns []string
-	Rows    [][]string // as written; an empty field is NULL
+	Rows    [][]string // as read; an empty field is NULL
 }
 
 // Cell is a piece of code that a learner can edit and run.

@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io/fs"
 	"path"
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cells/load"
 )
 
 // LoadLesson parses one Markdown file and reads the tables that it links to.
@@ -103,14 +103,14 @@ func (p *lessonParser) addBlock(block Block) {
 	p.lesson.Blocks = append(p.lesson.Blocks, block)
 }
 
-// addTable takes a paragraph that is nothing but a link to a local CSV file.
+// addTable takes a paragraph that is nothing but a link to a local data file.
 func (p *lessonParser) addTable(paragraph *ast.Paragraph) bool {
 	link, ok := paragraph.FirstChild().(*ast.Link)
 	if !ok || paragraph.ChildCount() > 1 {
 		return false
 	}
 	target := string(link.Destination)
-	if !strings.EqualFold(path.Ext(target), ".csv") || strings.Contains(target, "://") {
+	if load.FormatOf(target) == "" || strings.Contains(target, "://") {
 		return false
 	}
 	line, file := p.line(paragraph), path.Join(path.Dir(p.file), target)
@@ -118,27 +118,13 @@ func (p *lessonParser) addTable(paragraph *ast.Paragraph) bool {
 		p.faultf(line, "The table %s lies outside the folder.", target)
 		return true
 	}
-	table, err := readTable(p.fsys, file)
+	table, err := readTable(p.fsys, file, string(link.Title))
 	if err != nil {
 		p.faultf(line, "The table %s cannot be read: %s.", target, cause(err))
 	} else {
 		p.addUniqueTable(table, line)
 	}
 	return true
-}
-
-func readTable(fsys fs.FS, file string) (*Table, error) {
-	content, err := fs.ReadFile(fsys, file)
-	if err != nil {
-		return nil, err
-	}
-	table := &Table{Name: stem(file), File: path.Base(file), CSV: strings.TrimPrefix(string(content), "\uFEFF")}
-	reader := csv.NewReader(strings.NewReader(table.CSV))
-	if table.Columns, err = reader.Read(); err != nil {
-		return nil, fmt.Errorf("it has no header: %w", err)
-	}
-	table.Rows, err = reader.ReadAll()
-	return table, err
 }
 
 // comment gives the lines of a comment whose first word is keyword, without that word, and reports whether the node is one.

@@ -84,7 +84,7 @@ func (g *grid) mend(first int) error {
 		default:
 			problem.Message += fmt.Sprintf(" (a value that holds %q needs double quotes around it)", string(g.separator))
 		}
-		if problem.offer("ragged", string(Drop), "leave such rows out"); first == 0 && long {
+		if problem.offer("ragged", string(Drop), "leave such rows out"); first == 0 && long && !g.isEmpty(row[g.width:]) {
 			problem.offer("header", fmt.Sprint(problem.Line), "take the names from that line")
 		}
 		return problem

@@ -15,10 +15,9 @@ import (
 
 // The numbers of cell formats.
 const (
-	shortDateFormat = 14 // which is opened as isoFormat
-	clockFormat     = 21
-	elapsedFormat   = 46
-	unknownFormat   = -1 // under which the library gives the stored value, to a spreadsheet's 15 digits
+	clockFormat   = 21
+	elapsedFormat = 46
+	unknownFormat = -1 // under which the library gives the stored value, to a spreadsheet's 15 digits
 
 	isoFormat = "yyyy-mm-dd hh:mm:ss.000"
 )
@@ -30,7 +29,7 @@ func (r *reader) workbook(content []byte) (err error) {
 		return err
 	}
 	// With both limits equal, the library writes no temporary files.
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: MaxUnpacked, UnzipXMLSizeLimit: MaxUnpacked, ShortDatePattern: isoFormat})
+	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: MaxUnpacked, UnzipXMLSizeLimit: MaxUnpacked})
 	if err != nil {
 		return damaged(Excel, err)
 	}
@@ -38,7 +37,9 @@ func (r *reader) workbook(content []byte) (err error) {
 	if r.Sheets = book.GetSheetList(); len(r.Sheets) == 0 {
 		return damaged(Excel, "it has no sheet")
 	}
-	showPlainly(book)
+	if err := showPlainly(book); err != nil {
+		return damaged(Excel, err)
+	}
 	candidates := slices.DeleteFunc(slices.Clone(r.Sheets), func(sheet string) bool { shown, _ := book.GetSheetVisible(sheet); return !shown })
 	if r.options.Sheet != "" {
 		if candidates, err = r.namedSheet(); err != nil {
@@ -125,30 +126,27 @@ var (
 )
 
 // showPlainly changes each cell format to show all of a value, and dates in ISO form. Only codes such as 00501 stay as they look.
-func showPlainly(book *excelize.File) {
-	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return
+func showPlainly(book *excelize.File) error {
+	isoStyle, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(isoFormat)})
+	if err != nil {
+		return err
 	}
-	codes := map[int]string{}
-	if book.Styles.NumFmts != nil {
-		for _, custom := range book.Styles.NumFmts.NumFmt {
-			codes[custom.NumFmtID] = strings.ToLower(custom.FormatCode)
-			if !zeroPadded.MatchString(custom.FormatCode) {
-				custom.NumFmtID = unknownFormat - 1
-			}
-		}
+	iso, codes := *book.Styles.CellXfs.Xf[isoStyle].NumFmtID, map[int]string{}
+	for _, custom := range book.Styles.NumFmts.NumFmt {
+		codes[custom.NumFmtID] = strings.ToLower(custom.FormatCode)
 	}
 	for i, style := range book.Styles.CellXfs.Xf {
 		id := 0
 		if style.NumFmtID != nil {
 			id = *style.NumFmtID
 		}
-		book.Styles.CellXfs.Xf[i].NumFmtID = new(plainFormat(id, codes[id]))
+		book.Styles.CellXfs.Xf[i].NumFmtID = new(plainFormat(id, codes[id], iso))
 	}
+	return nil
 }
 
 // plainFormat takes a format's number, and its code unless ECMA-376 has it built in.
-func plainFormat(id int, code string) int {
+func plainFormat(id int, code string, iso int) int {
 	within := func(first, last int) bool { return code == "" && first <= id && id <= last }
 	letters := formatNoise.ReplaceAllString(code, "")
 	switch {
@@ -159,7 +157,7 @@ func plainFormat(id int, code string) int {
 	case within(18, 21) || within(32, 33) || within(45, 47) || strings.ContainsAny(letters, "hs") && !strings.ContainsAny(letters, "yd"):
 		return clockFormat
 	case within(14, 22) || within(27, 36) || within(50, 58) || strings.ContainsAny(letters, "ymd"):
-		return shortDateFormat
+		return iso
 	}
 	return unknownFormat
 }

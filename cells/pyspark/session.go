@@ -54,7 +54,8 @@ func (s *Session) Close() {
 type Cell struct {
 	Source  string
 	Catalog engine.Catalog // its tables and views are spark.table's, and stand in for variables that are not defined
-	Stdout  io.Writer      // nil while a cell is replayed, so that show has nothing to do
+	Files   []File
+	Stdout  io.Writer // nil while a cell is replayed, so that show has nothing to do
 	// Notebook has spark defined beforehand, and shows a DataFrame that is the cell's last expression. A script has neither.
 	Notebook bool
 }

@@ -143,8 +143,11 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config)
 			return
 		}
 		close(sent)
-		var err error
-		if response, err = readResponse(p.replies, config.Memory); err != nil {
+		err := relayProgress(ctx, p.replies)
+		if err == nil {
+			response, err = readResponse(p.replies, config.Memory)
+		}
+		if err != nil {
 			err = p.postMortem()
 		}
 		done <- err

@@ -83,7 +83,7 @@ func answer(replies *bufio.Writer, jobs <-chan job, run RunFunc) error {
 		}
 		next := <-jobs
 		var err error
-		if frames, err = reply(next.request, run(next.ctx, next.request)); err != nil {
+		if frames, err = reply(next.request, run(sendingProgress(next.ctx, replies), next.request)); err != nil {
 			return err
 		}
 	}

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -27,7 +25,8 @@ func readNotebook(file string) (*lessons.Lesson, error) {
 		language = cells.PySpark
 	case ".md":
 		return readMarkdown(file)
-	case ".csv":
+	}
+	if load.FormatOf(file) != "" {
 		return nil, fmt.Errorf("cannot run %s: run takes a .sql script, a .py program or a .md notebook, and data comes in by --table NAME=FILE", file)
 	}
 	source, name := os.Stdin, "<stdin>"
@@ -70,54 +69,4 @@ func readText(file *os.File, limit byteSize) (string, error) {
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", file.Name())
 	}
 	return string(content), nil
-}
-
-func (c *runCommand) readTables() ([]cells.Table, error) {
-	var tables []cells.Table
-	for _, flag := range c.Tables {
-		table, err := c.readTable(flag)
-		if err == nil && slices.ContainsFunc(tables, sameName(table)) {
-			err = errors.New("that name is already taken by another --table")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--table %s: %w", flag, err)
-		}
-		tables = append(tables, table)
-	}
-	return tables, nil
-}
-
-// readTable leaves an ordinary file to the worker. A pipe or standard input only this process can read.
-func (c *runCommand) readTable(flag string) (cells.Table, error) {
-	name, path, _ := strings.Cut(flag, "=")
-	if name == "" || path == "" {
-		return cells.Table{}, errors.New("expected NAME=FILE, such as sales=sales.csv")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return cells.Table{}, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return cells.Table{}, err
-	}
-	stdin, _ := os.Stdin.Stat()
-	switch isStdin := os.SameFile(info, stdin); {
-	case isStdin && c.File == "-":
-		return cells.Table{}, errors.New("standard input already holds the SQL")
-	case info.Mode().IsRegular() && !isStdin:
-		return cells.Table{Name: name, Path: path}, nil
-	}
-	text, err := readText(file, c.Limits.Memory/4) // the worker holds the request, its text and the table at once
-	return cells.Table{Name: name, CSV: text}, err
-}
-
-// without drops the tables that a flag replaces.
-func without(tables, replacements []cells.Table) []cells.Table {
-	return slices.DeleteFunc(tables, func(table cells.Table) bool { return slices.ContainsFunc(replacements, sameName(table)) })
-}
-
-func sameName(table cells.Table) func(cells.Table) bool {
-	return func(other cells.Table) bool { return strings.EqualFold(table.Name, other.Name) }
 }

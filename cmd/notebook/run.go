@@ -6,27 +6,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
-	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
 	"github.com/windownotebook/window-notebook/lessons"
 )
 
 type runCommand struct {
-	File    string            `arg:"" help:"A .sql script, a .py program in PySpark, a .md notebook, or - for SQL on standard input."`
-	Tables  []string          `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
-	Dates   *load.DateOrder   `enum:"dmy,mdy" placeholder:"dmy|mdy" help:"Whether 01/02/2024 in a table has the day or the month first."`
-	Decimal *load.DecimalMark `enum:"point,comma" placeholder:"point|comma" help:"Which mark starts the fraction in a table's 1.234 or 1,234."`
-	Text    []string          `sep:"none" placeholder:"COLUMN" help:"Keep a table's column as text. Repeat it for more columns."`
-	Engine  cells.Engine      `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
-	Dialect cells.Dialect     `default:"duckdb" enum:"duckdb,spark" help:"Whose SQL it is: duckdb or spark."`
-	Format  report.Format     `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
-	Explain *valueAt          `placeholder:"ROW:COLUMN" help:"Say why a window value of the last result is what it is. Rows count from 1; columns go by name."`
-	Limits  limits            `embed:"" set:"timeout=2m" set:"memory=4GB"`
+	File    string        `arg:"" help:"A .sql script, a .py program in PySpark, a .md notebook, or - for SQL on standard input."`
+	Data    tableFlags    `embed:""`
+	Engine  cells.Engine  `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
+	Dialect cells.Dialect `default:"duckdb" enum:"duckdb,spark" help:"Whose SQL it is: duckdb or spark."`
+	Format  report.Format `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
+	Explain *valueAt      `placeholder:"ROW:COLUMN" help:"Say why a window value of the last result is what it is. Rows count from 1; columns go by name."`
+	Limits  limits        `embed:"" set:"timeout=2m" set:"memory=4GB"`
 }
 
 // valueAt is the value of --explain.
@@ -61,7 +56,7 @@ func (c *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	tables, err := c.readTables()
+	tables, err := c.Data.tables(lessons.Inputs(notebook.Tables()), c.File, c.Limits.Memory)
 	if err != nil {
 		return err
 	}
@@ -74,10 +69,7 @@ func (c *runCommand) Run() error {
 	status := allWell
 	for i, cell := range notebook.Cells() {
 		request := notebook.Request(cell)
-		request.Tables = slices.Concat(without(request.Tables, tables), tables)
-		for i := range request.Tables {
-			request.Tables[i].Options = c.tableOptions()
-		}
+		request.Tables = tables
 		// What a program shows is in what it prints, so only JSON needs its rows.
 		request.Engine, request.Page.All = c.Engine, cell.Language != cells.PySpark || c.Format == report.JSON
 		if request.Script = strings.EqualFold(filepath.Ext(c.File), ".py"); c.Dialect == cells.SparkDialect {
@@ -89,8 +81,9 @@ func (c *runCommand) Run() error {
 		if c.Explain != nil && i == len(notebook.Cells())-1 {
 			request.Ask = (*cells.Ask)(c.Explain)
 		}
-		response, err := pool.Run(context.Background(), request)
-		if err != nil {
+		ctx, erase := showingProgress(context.Background())
+		response, err := pool.Run(ctx, request)
+		if erase(); err != nil {
 			return err
 		}
 		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source, IsProgram: cell.Language == cells.PySpark}, response)
@@ -105,20 +98,6 @@ func (c *runCommand) Run() error {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
 	return status
-}
-
-func (c *runCommand) tableOptions() load.Options {
-	options := load.Options{Types: map[string]load.ColumnType{}}
-	for _, column := range c.Text {
-		options.Types[column] = load.Text
-	}
-	if c.Dates != nil {
-		options.Dates = *c.Dates
-	}
-	if c.Decimal != nil {
-		options.Decimal = *c.Decimal
-	}
-	return options
 }
 
 func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {

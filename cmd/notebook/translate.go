@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
 )
 
 type translateCommand struct {
 	File    string        `arg:"" help:"A .sql script, a .py program in PySpark, or - for SQL on standard input."`
-	Tables  []string      `name:"table" sep:"none" placeholder:"NAME=FILE" help:"Load a CSV file as a table. Repeat it for more tables."`
+	Data    tableFlags    `embed:""`
 	Dialect cells.Dialect `default:"duckdb" enum:"duckdb,spark" help:"Whose SQL is read or written: duckdb or spark."`
 	Limits  limits        `embed:"" set:"timeout=2m" set:"memory=4GB"`
 }
@@ -30,7 +31,7 @@ Examples:
 }
 
 func (c *translateCommand) Run() error {
-	if extension := strings.ToLower(filepath.Ext(c.File)); extension == ".md" || extension == ".csv" {
+	if strings.EqualFold(filepath.Ext(c.File), ".md") || load.FormatOf(c.File) != "" {
 		return fmt.Errorf("cannot translate %s: translate takes a .sql script or a .py program", c.File)
 	}
 	notebook, err := readNotebook(c.File)
@@ -38,7 +39,7 @@ func (c *translateCommand) Run() error {
 		return err
 	}
 	request := notebook.Request(notebook.Cells()[0])
-	if request.Tables, err = (&runCommand{File: c.File, Tables: c.Tables, Limits: c.Limits}).readTables(); err != nil {
+	if request.Tables, err = c.Data.tables(nil, c.File, c.Limits.Memory); err != nil {
 		return err
 	}
 	request.Dialect = c.Dialect

@@ -176,6 +176,14 @@ func (env *Env) Range(start, end, step int) *Frame {
 // Table is a temporary view, or a table or a view of the catalog.
 func (env *Env) Table(name string) *Frame { return env.Alias(env.table(name, diag.Span{}), name) }
 
+// Loaded is the rows that a table was loaded with, even if its name has since come to mean something else.
+func (env *Env) Loaded(name string, rows *table.Table) *Frame {
+	if entry, _ := env.Catalog.Lookup(name); entry.Table == rows && env.Views[strings.ToLower(name)] == nil {
+		return env.Table(name)
+	}
+	return env.Data(name, env.prepare(engine.Catalog{}.With(name, rows), "SELECT * FROM "+Quote(name)).Schema(), rows.Columns)
+}
+
 func (env *Env) table(name string, at diag.Span) *Frame {
 	key := strings.ToLower(name)
 	if view, ok := env.Views[key]; ok {

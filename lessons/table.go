@@ -1,0 +1,57 @@
+package lessons
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/windownotebook/window-notebook/cells/load"
+)
+
+// correction is a part of a link's title, such as "dates=dmy; sheet=Q1".
+var correction = regexp.MustCompile(`(?:^|; *)([a-z]+)=(;|[^;]*)`)
+
+// readTable reads a linked file, with the corrections in the link's title.
+func readTable(fsys fs.FS, file, title string) (*Table, error) {
+	content, err := fs.ReadFile(fsys, file)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{Name: stem(file), File: path.Base(file), CSV: string(content)}
+	for _, match := range correction.FindAllStringSubmatch(title, -1) {
+		if t.Options, err = t.Options.With(match[1], match[2]); err != nil {
+			return nil, err
+		}
+	}
+	loaded, err := load.Read(file, content, t.Options)
+	if problem, ok := errors.AsType[*load.Problem](err); ok {
+		return nil, asTitleAdvice(problem)
+	}
+	t.Columns, t.Rows = loaded.Table.Names, make([][]string, loaded.Table.Len())
+	for column := range t.Options.Types {
+		if !slices.ContainsFunc(t.Columns, func(name string) bool { return strings.EqualFold(name, column) }) {
+			return nil, fmt.Errorf("there is no column %q", column)
+		}
+	}
+	for row := range t.Rows {
+		t.Rows[row] = make([]string, len(t.Columns))
+		for i, column := range loaded.Table.Columns {
+			if !column.IsNull(row) {
+				t.Rows[row][i] = column.String(row)
+			}
+		}
+	}
+	return t, nil
+}
+
+func asTitleAdvice(problem *load.Problem) error {
+	text, joint := problem.Message, "; give the link the title "
+	for _, choice := range problem.Choices {
+		text, joint = text+joint+`"`+choice.Option+"="+choice.Value+`" to `+choice.Effect, ", or "
+	}
+	return errors.New(text)
+}
