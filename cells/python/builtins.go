@@ -40,7 +40,7 @@ func newCore() *core {
 func Builtins() map[string]Value { return theCore.builtins }
 
 var refusedBuiltins = strings.Fields(`open eval exec compile input breakpoint help dir vars globals locals id __import__
-	bytearray memoryview complex super property classmethod staticmethod delattr aiter anext exit quit __file__ __builtins__
+	bytearray memoryview complex delattr aiter anext exit quit __file__ __builtins__
 	ExceptionGroup BaseExceptionGroup`)
 
 var exceptionClasses = slices.Concat(
@@ -99,6 +99,7 @@ func inRadix(name, kind string) *Builtin {
 }
 
 var functions = []Value{
+	superFunction, propertyType, staticMethodType, classMethodType,
 	Def("print(*args, sep=None, end=None, file=None, flush=False)", printValues),
 	Def("len(obj, /)", func(in *Interp, a []Value) Value { return in.Len(a[0]) }),
 	Def("repr(obj, /)", func(in *Interp, a []Value) Value { return in.Repr(a[0]) }),

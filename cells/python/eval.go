@@ -160,9 +160,17 @@ func (c compiler) load(n *syntax.Node) expr {
 			return in.unknownGlobal(name)
 		}
 	}
+	var global expr // a class's body falls back on it
+	if c.scope.Class && up == 0 {
+		c.scope = &syntax.Scope{}
+		global = c.load(n)
+	}
 	return func(f *frame) Value {
 		v := f.up(up).slots[slot]
 		if v == Absent {
+			if global != nil {
+				return global(f)
+			}
 			if in.at = at; up == 0 {
 				Raise(UnboundLocalError, "cannot access local variable '%s' where it is not associated with a value", name)
 			}

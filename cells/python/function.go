@@ -99,7 +99,7 @@ func (c compiler) function(n *syntax.Node) expr {
 }
 
 func (c compiler) decorated(n *syntax.Node) expr {
-	in, decorators, function := c.Interp, c.items(n.List, ""), c.function(n.B)
+	in, decorators, function := c.Interp, c.items(n.List, ""), pick(n.B.Kind == syntax.Class, c.class, c.function)(n.B)
 	return func(f *frame) Value {
 		all, fn := decorators(f, 0), function(f)
 		for i := len(all) - 1; i >= 0; i-- {

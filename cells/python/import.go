@@ -31,7 +31,7 @@ func (in *Interp) module(name string) *Module {
 func (in *Interp) Import(name string) *Module {
 	m := in.module(name)
 	if m == nil {
-		Refuse("The module %s", name)
+		Refuse("the module %s", name)
 	}
 	return m
 }

@@ -57,6 +57,7 @@ type Interp struct {
 	ctx           context.Context
 	fuel, reserve int // steps until the next poll, and after it
 	depth         int
+	instances     int // made so far
 	at, statement *Place
 	handling      *Exception // what a bare raise raises
 	suspended     list.List  // of *generator, oldest first

@@ -14,7 +14,8 @@ import (
 func TestRefusalsAndLimitsCannotBeCaught(t *testing.T) {
 	for kind, cases := range map[diag.Kind]map[string]string{
 		diag.Unsupported: {
-			"class A: pass": "class", "async def f(): pass": "async", "match x:\n  case 1: pass": "match", "import pandas as pd": "pandas",
+			"class A(dict): pass": "extends dict", "class A:\n  def __eq__(a, b): pass": "__eq__", "class A:\n  __x = 1": "private",
+			"import logging, sys; logging.basicConfig(stream=sys.stdout)": "Logging", "async def f(): pass": "async", "match x:\n  case 1: pass": "match", "import pandas as pd": "pandas",
 			"open('f')": "open", "eval('1')": "eval", "import os; os.system": "os.system", "b'x'": "bytes", "(-8) ** 0.5": "complex",
 			"'a'.encode()": "str.encode", "import re; re.match('(?=a)', 'a')": "regular expression", "len.__self__": "__self__",
 		},

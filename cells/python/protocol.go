@@ -26,6 +26,9 @@ func (in *Interp) CallArgs(fn Value, args Args) Value {
 
 // Call implements [Callable].
 func (t *Type) Call(in *Interp, args Args) Value {
+	if t.defined != nil {
+		return t.instantiate(in, args)
+	}
 	if t.New != nil {
 		return t.New.Call(in, args)
 	}
@@ -70,6 +73,11 @@ func (in *Interp) LookupAttr(v Value, name string) (Value, bool) {
 	if class, ok := v.(*Type); ok {
 		t, receiver = class, Absent
 	}
+	if t.defined != nil {
+		if found, ok := in.definedAttr(v, t, name); ok {
+			return found, true
+		}
+	}
 	if found, class, ok := in.member(t, name); class != nil {
 		return &method{found.(*Builtin), class, receiver}, true
 	} else if ok {
@@ -111,6 +119,10 @@ func (in *Interp) Attr(v Value, name string) Value {
 func (in *Interp) setAttr(v Value, name string, value Value) {
 	if owner, ok := v.(AttrSetter); ok {
 		owner.SetAttr(in, name, value)
+		return
+	}
+	if t, ok := v.(*Type); ok && t.defined != nil {
+		t.define(name, value)
 		return
 	}
 	if t := TypeOf(v); in.core.constructors[t] != nil && t != TypeType || v == nil {

@@ -157,7 +157,7 @@ func (Marker) Type() *Type { return ObjectType }
 // Repr implements [Reprer].
 func (m Marker) Repr(*Interp) string { return [...]string{"<absent>", "NotImplemented", "Ellipsis"}[m] }
 
-// Type is a class. It must not change once in use, so interpreters can share it.
+// Type is a class. One that Go declares must not change once in use, so interpreters can share it.
 type Type struct {
 	Name    string
 	Module  string // empty for builtins
@@ -167,6 +167,7 @@ type Type struct {
 	Attrs   map[string]Value    // constants and static methods, of the class and its instances
 	Lacks   string              // real attributes that are refused, parted by spaces; "*" is any unknown one
 	Native  bool                // CPython defines it in C, so messages name it with its module
+	defined *definition         // if a class statement made it
 }
 
 // The built-in classes. Their constructors and methods are in [core].
@@ -208,7 +209,14 @@ func (t *Type) dotted() string {
 	if t.Module == "" {
 		return t.Name
 	}
-	return t.Module + "." + t.Name
+	return t.Module + "." + t.qualifiedName()
+}
+
+func (t *Type) qualifiedName() string {
+	if t.defined != nil {
+		return t.defined.qualified
+	}
+	return t.Name
 }
 
 // Repr implements [Reprer].

@@ -1,14 +1,22 @@
 package syntax
 
-import "github.com/windownotebook/window-notebook/engine/diag"
+import (
+	"strings"
 
-// Scope holds the variables of a module, a function or a comprehension.
+	"github.com/windownotebook/window-notebook/engine/diag"
+)
+
+// OwnClass is the one variable of a class's body that its methods see.
+const OwnClass = "__class__"
+
+// Scope holds the variables of a module, a class, a function or a comprehension.
 type Scope struct {
 	Parent    *Scope         // nil for the module, whose variables are globals
 	Slots     map[string]int // parameters first, in order
 	Height    int            // of the tree at the scope's deepest node
 	Generator bool
 	Inline    bool // a comprehension's
+	Class     bool
 	declared  map[string]Kind
 	used      map[string]bool
 }
@@ -16,7 +24,7 @@ type Scope struct {
 // Find gives the slot of a name and how many scopes out it lies, or false for a global.
 func (s *Scope) Find(name string) (up, slot int, ok bool) {
 	for ; s.Parent != nil && s.declared[name] != Global; s, up = s.Parent, up+1 {
-		if slot, ok := s.Slots[name]; ok {
+		if slot, ok := s.Slots[name]; ok && (!s.Class || up == 0 || name == OwnClass) {
 			return up, slot, true
 		}
 	}
@@ -51,6 +59,8 @@ type walker struct {
 	scope     *Scope
 	height    int
 	inLoop    bool
+	inClass   bool
+	self      string    // the first parameter of the method that is being walked
 	guarded   bool      // within a with, or a try that has a finally
 	nonlocals *[]func() // checks that wait until every scope is complete
 }
@@ -81,6 +91,7 @@ func (w walker) walk(nodes ...*Node) {
 
 func (w walker) check(n *Node) {
 	atTop := w.scope.Parent == nil
+	outsideFunction := atTop || w.scope.Class
 	switch yields := n.Kind == Yield || n.Kind == YieldFrom; {
 	case n.Kind == Star:
 		fail(n.Span, "can't use starred expression here")
@@ -88,16 +99,18 @@ func (w walker) check(n *Node) {
 		fail(n.Span, "'break' outside loop")
 	case n.Kind == Continue && !w.inLoop:
 		fail(n.Span, "'continue' not properly in loop")
-	case n.Kind == Return && atTop:
+	case n.Kind == Return && outsideFunction:
 		fail(n.Span, "'return' outside function")
 	case n.Kind == Nonlocal && atTop:
 		fail(n.Span, "nonlocal declaration not allowed at module level")
 	case n.Kind == Alias && n.A == nil && !atTop:
 		fail(n.Span, "import * only allowed at module level")
-	case yields && atTop:
+	case yields && outsideFunction:
 		fail(n.Span, "'yield' outside function")
 	case yields && w.scope.Inline:
 		fail(n.Span, "'yield' inside list comprehension")
+	case w.inClass && (n.Kind == Name || n.Kind == Attribute) && strings.HasPrefix(n.Text, "__") && !strings.HasSuffix(n.Text, "__"):
+		refuse(n.Span, "A class's private name, such as "+n.Text)
 	case yields && w.guarded:
 		// CPython runs the clean-up when the last reference to the generator goes.
 		refuse(n.Span, "A yield within a with statement or a try that has a finally")
@@ -116,6 +129,13 @@ func (w walker) visit(n *Node) {
 	case Lambda:
 		w.function(n)
 		return
+	case Class:
+		w.class(n)
+		return
+	case Call:
+		if n.A.Kind == Name && n.A.Text == "super" && len(n.List) == 0 && w.self != "" {
+			n.List = []*Node{{Kind: Name, Span: n.Span, Text: OwnClass}, {Kind: Name, Span: n.Span, Text: w.self}}
+		}
 	case ListComp, SetComp, DictComp, GenExpr:
 		w.comprehension(n)
 		return
@@ -176,8 +196,20 @@ func (w walker) function(n *Node) {
 		}
 		n.Scope.bind(param)
 	}
+	if w.self = ""; w.scope.Class && len(n.List) > 0 {
+		w.self = n.List[0].Text
+	}
 	w.scope, w.inLoop, w.guarded = n.Scope, false, false
 	w.walk(n.Body...)
+}
+
+func (w walker) class(n *Node) {
+	w.walk(n.Else...)
+	n.Scope = newScope(w.scope)
+	n.Scope.Class, n.Scope.Slots[OwnClass] = true, 0
+	w.scope, w.inLoop, w.inClass, w.self = n.Scope, false, true, ""
+	w.walk(n.Body...)
+	n.Scope.Parent.Height = max(n.Scope.Parent.Height, n.Scope.Height)
 }
 
 func (w walker) comprehension(n *Node) {

@@ -8,14 +8,10 @@ import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
-var refusedStatements = map[string]string{"class": "Python's class statement", "async": "Python's async"}
-
 func (p *parser) statement() []*Node {
 	t := p.peek()
 	var n *Node
 	switch {
-	case refusedStatements[t.text] != "":
-		refuse(t.span, refusedStatements[t.text])
 	case t.text == "match" && p.lineEndsInColon():
 		refuse(t.span, "Python's match statement")
 	case t.text == "type" && p.tokens[p.at+1].kind == nameToken:
@@ -38,7 +34,7 @@ func (p *parser) statement() []*Node {
 		n = p.try()
 	case p.is("with"):
 		n = p.with()
-	case p.is("def", "@"):
+	case p.is("def", "class", "async", "@"):
 		n = p.def()
 	default:
 		return p.line()
@@ -73,8 +69,8 @@ func (p *parser) block(owner *token) (body []*Node) {
 	}
 	if !p.accept(indent) {
 		what, at := fmt.Sprintf("'%s' statement", owner.text), p.peek().span
-		if owner.text == "def" {
-			what = "function definition"
+		if owner.text == "def" || owner.text == "class" {
+			what = strings.Replace(owner.text, "def", "function", 1) + " definition"
 		}
 		if at.Start == len(p.source) {
 			at = p.tokens[p.at-1].span
@@ -188,12 +184,18 @@ func (p *parser) def() *Node {
 		p.expect(newline)
 	}
 	t := p.peek()
-	if refusedStatements[t.text] != "" {
-		refuse(t.span, refusedStatements[t.text])
+	if p.is("async") {
+		refuse(t.span, "Python's async")
 	}
-	p.expect("def")
+	if !p.accept("class") {
+		p.expect("def")
+	}
 	if n.A = p.name(); p.is("[") {
 		refuse(p.peek().span, "A type parameter")
+	}
+	if t.text == "class" {
+		n.B = &Node{Kind: Class, Span: n.A.Span, Text: n.A.Text, Else: p.bases(), Body: p.block(t)}
+		return n
 	}
 	if !p.accept("(") {
 		fail(p.peek().span, "expected '('")
@@ -204,6 +206,20 @@ func (p *parser) def() *Node {
 	}
 	n.B.Body = p.block(t)
 	return n
+}
+
+func (p *parser) bases() (list []*Node) {
+	if !p.accept("(") {
+		return nil
+	}
+	for !p.accept(")") {
+		if list = append(list, p.expression()); p.is("=") {
+			refuse(p.peek().span, "A keyword among a class's bases")
+		} else if !p.is(")") {
+			p.expect(",")
+		}
+	}
+	return list
 }
 
 func (p *parser) parameters(closer string) (list []*Node) {

@@ -74,7 +74,8 @@ const (
 	Handler   // except A? as B?, Body
 	Finally   // try Body finally Else
 	With      // A as B?, Body
-	Def       // A is the name, B a Lambda, C? the result's annotation; List of decorators
+	Class     // Text, Else of bases, Body, Scope; only in a Def
+	Def       // A is the name, B a Lambda or a Class, C? the result's annotation; List of decorators
 )
 
 // ParamKind says how a parameter takes its argument.
