@@ -70,7 +70,7 @@ func (r *reader) lines(text string, l layout, f fields, lineOf func(offset int) 
 			map[Treatment]string{Keep: "filled with NULL", Drop: "left out"}[l.ragged], len(g.mended))))
 	}
 	f.line = func(row int) int { return lineOf(int(g.starts[row*len(g.header)])) }
-	f.pointIsUsual = f.pointIsUsual || l.separator == ',' && g.width > 1
+	f.pointIsUsual = l.separator == ',' && g.width > 1
 	if err := r.nameColumns(g, &f, headerLine); err != nil {
 		return err
 	}

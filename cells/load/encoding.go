@@ -74,6 +74,9 @@ func (r *reader) text(content []byte) (string, error) {
 	if at < 0 {
 		return text, nil
 	}
+	if text[at] == 0 && strings.Count(text, "\x00") < len(text)/8 { // too few for UTF-16
+		return "", problemAt(lineAt(text, at), "holds a NUL character, which no text has")
+	}
 	return "", offerEncodings(problemAt(lineAt(text, at), "is not %s text", strings.ToUpper(label)), content)
 }
 

@@ -19,7 +19,8 @@ type fields struct {
 
 	unit         string // what line counts: "line" or "row"
 	line         func(row int) int
-	pointIsUsual bool // a program wrote the numbers, so 1.234 is likely a fraction
+	pointIsUsual bool // commas separate the values, so 1.234 is likely a fraction
+	hasNumbers   bool // the format stores numbers, and 1.234 is how one of those is spelled here
 }
 
 func (f *fields) problemAt(line int, says string) *Problem {
@@ -75,7 +76,7 @@ func (r *reader) retype(f fields, doubtful func(column int) bool) error {
 			}})
 		}
 	}
-	f.pointIsUsual = true
+	f.hasNumbers = true
 	columns, err := r.typed(&f)
 	for at, column := range columns {
 		if old := &r.Table.Columns[picked[at]]; column.Type().Kind != table.Varchar || (*old).Type().Kind != table.Varchar {

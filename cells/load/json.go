@@ -41,8 +41,16 @@ func (r *reader) json(content []byte) error {
 	f := fields{unit: "line", line: func(row int) int { return lineAt(text, starts[row]) }}
 	return r.retype(f, func(i int) bool { // dates in any spelling, and numbers with "N/A" among them
 		column := r.Table.Columns[i]
-		return column.Type().Kind == table.Varchar && (len(kindsOf(rows.column(i))) > 1 ||
-			conventions[dates].isValueOf(values{column.Len(), column.Text().At}.first()))
+		if column.Type().Kind != table.Varchar {
+			return false
+		}
+		v, name := values{column.Len(), column.Text().At}, r.Table.Names[i]
+		mixed := len(kindsOf(rows.column(i))) > 1
+		if !mixed && asNumbers(v) != nil {
+			r.warn(problemf("the column %.40q has its numbers in quotes, so it is text and sorts as text", name).
+				offer("type", name+"="+string(Number), "read them as numbers").offerText(name))
+		}
+		return mixed || conventions[dates].isValueOf(v.first())
 	})
 }
 

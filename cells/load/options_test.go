@@ -24,6 +24,8 @@ func TestCorrections(t *testing.T) {
 		{"a,b\n,1\n", "type=a=date", "a DATE NULL; b INTEGER 1"},
 		{"order_date,n\n45322,45322\n", "", "order_date INTEGER 45322; n INTEGER 45322\nline 2 has \"45322\" in the column \"order_date\", which is read as a number but may be a date; add --type order_date=date to read it as 2024-01-31"},
 		{"a\n12%\n-0.5%\n1250%\n", "", "a DECIMAL(18,3) 0.120|-0.005|12.500\nline 2 has…"},
+		{"a\n１２．５\n", "", "a DECIMAL(18,1) 12.5"},
+		{"a,b\n1,some\x00text of ours\n", "", "refused: line 2 holds a NUL character…"},
 		{"日期\n2024年1月31日\n", "", "日期 DATE 2024-01-31"},
 	})
 }

@@ -148,14 +148,21 @@ func (f *fields) settle(readings []reading, options *Options) error {
 		}
 	}
 	for i, r := range readings {
+		if f.hasNumbers && r.convention == numbers && r.ways[0] == nil && r.ways[1] != nil && options.Decimal != Comma {
+			if err := f.doubtPoints(i); err != nil {
+				return err
+			}
+		}
 		if r.column != nil {
 			continue
 		}
 		c, evidence, value := &conventions[r.convention], shown[r.convention], trim(f.columns[i].at(r.row))
-		if _, plain := parseNumeral(value); plain && f.pointIsUsual {
-			evidence[0] = true
-		}
+		_, plain := parseNumeral(value)
+		evidence[0] = evidence[0] || plain && f.pointIsUsual
 		way := slices.Index(c.ways[:], chosen[r.convention])
+		if plain && f.hasNumbers {
+			way = 0
+		}
 		if way < 0 && evidence[0] != evidence[1] {
 			way = slices.Index(evidence[:], true)
 		}
@@ -171,6 +178,16 @@ func (f *fields) settle(readings []reading, options *Options) error {
 	for i, evidence := range shown {
 		if c := &conventions[i]; chosen[i] == "" && evidence[0] != evidence[1] {
 			*options, _ = options.With(c.option, c.ways[slices.Index(evidence[:], true)])
+		}
+	}
+	return nil
+}
+
+// doubtPoints refuses 1.234 among decimal commas, where it may be a stored fraction and not typed-in thousands.
+func (f *fields) doubtPoints(column int) error {
+	for row := range f.columns[column].rows {
+		if n, ok := parseNumeral(trim(f.columns[column].at(row))); ok && n.places > 0 {
+			return f.cite(column, row, ", among text with decimal commas").offer("decimal", string(Comma), "take its point for a thousands mark").offerText(f.names[column])
 		}
 	}
 	return nil

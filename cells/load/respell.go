@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 // A respelling rewrites a value in plain digits or in ISO form. It gives unreadable if it cannot.
@@ -54,6 +56,9 @@ func cutMinus(value string) (body string, negative bool) {
 func plainNumber(point, thousands, currency string) respelling {
 	groupMarks := []string{thousands, " ", "\u00A0", "\u202F", "'", "’"}
 	return func(value string) string {
+		if strings.Contains(value, "\xEF\xBC") { // how full-width digits start
+			value = width.Fold.String(value)
+		}
 		body, negative := cutMinus(value)
 		if currency != "" {
 			body = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(body, currency), currency), " \u00A0\u202F")

@@ -62,7 +62,7 @@ func (r *reader) workbook(content []byte) (err error) {
 		} else if r.options.Header > 0 {
 			l.start = starts[min(r.options.Header, len(starts))-1]
 		}
-		return r.lines(text, l, fields{unit: "row", pointIsUsual: true}, func(offset int) int {
+		return r.lines(text, l, fields{unit: "row", hasNumbers: true}, func(offset int) int {
 			row, _ := slices.BinarySearch(starts, offset+1)
 			return row
 		})
