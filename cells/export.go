@@ -2,9 +2,11 @@ package cells
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/windownotebook/window-notebook/cells/compare"
 	"github.com/windownotebook/window-notebook/cells/download"
 	"github.com/windownotebook/window-notebook/cells/translate"
 	"github.com/windownotebook/window-notebook/engine"
@@ -22,7 +24,7 @@ const (
 	ExportCSV     Export = "csv"     // every row of the result that Page names
 	ExportParquet Export = "parquet" // the same
 
-	ExportSparkSession Export = "spark-session" // Python that gives real Spark the request's tables
+	ExportSparkSession Export = "spark-session" // Python that gives real Spark the request's tables, for the cells in Above
 	ExportSparkCell    Export = "spark-cell"    // Python that does, in that session, what the request's SQL does
 )
 
@@ -56,7 +58,10 @@ func (r report) download(request Request) (Response, error) {
 	return Response{File: file}, err
 }
 
-func (r *run) sparkSession() (Response, error) {
+var readsFiles = regexp.MustCompile(`\.\s*read\b`)
+
+// sparkSession prepares real Spark for some cells.
+func (r *run) sparkSession(cells []Cell) (Response, error) {
 	pieces := []string{translate.Session}
 	for _, entry := range r.state.catalog.Entries() {
 		piece, err := translate.AddTable(entry.Name, entry.Table)
@@ -64,6 +69,16 @@ func (r *run) sparkSession() (Response, error) {
 			return Response{}, err
 		}
 		pieces = append(pieces, piece)
+	}
+	if slices.ContainsFunc(cells, func(cell Cell) bool { return cell.Language == PySpark && readsFiles.MatchString(cell.Source) }) {
+		var byTable, byName []translate.File
+		for _, file := range r.files {
+			served := translate.File{Name: file.Table, Table: file.Table, IsCSV: file.Format == "csv", HasNames: !file.Nameless}
+			byTable = append(byTable, served)
+			served.Name = file.Name
+			byName = append(byName, served)
+		}
+		pieces = append(pieces, translate.ServeFiles(append(byTable, byName...)))
 	}
 	return Response{File: []byte(strings.Join(pieces, "\n\n"))}, nil
 }
@@ -113,24 +128,27 @@ func (r *run) sparkQuery(typed Statement, rows *table.Table) (string, error) {
 		why = explain(r.ctx, err).Message
 	}
 	code, err := translate.ShowRows(rows)
-	return translate.Comment("\n"+why+" These are the rows that it gave at the export.") + code, err
+	return translate.Comment("\n"+why+" These are the rows that it gave when the notebook was exported.") + code, err
 }
 
 // sparkChanges brings Spark's tables from before to what they are now.
 func (r *run) sparkChanges(before engine.Catalog, typed Statement, dialect syntax.Dialect) (string, error) {
-	var code strings.Builder
+	var pieces []string
 	after := r.state.catalog
 	if r.state.alone != nil {
 		return translate.Comment("\nOnly DuckDB can run this."), nil
 	}
 	for _, entry := range before.Entries() {
 		if _, kept := after.Lookup(entry.Name); !kept {
-			code.WriteString(translate.DropTable(entry.Name))
+			pieces = append(pieces, translate.DropTable(entry.Name))
 		}
 	}
 	changed := func(entry engine.Entry) bool {
-		old, _ := before.Lookup(entry.Name)
-		return old != entry
+		old, existed := before.Lookup(entry.Name)
+		if old.Table == nil || entry.Table == nil {
+			return !existed || old.Table != entry.Table || old.SQL != entry.SQL
+		}
+		return old.Table != entry.Table && !(slices.Equal(old.Table.Names, entry.Table.Names) && compare.Identical(old.Table, entry.Table))
 	}
 	for _, entry := range after.Entries() {
 		// A DataFrame does not follow a table that is replaced, so a view of one is made again.
@@ -141,9 +159,9 @@ func (r *run) sparkChanges(before engine.Catalog, typed Statement, dialect synta
 		if err != nil {
 			return "", err
 		}
-		code.WriteString(piece)
+		pieces = append(pieces, piece)
 	}
-	return code.String(), nil
+	return strings.Join(pieces, "\n\n"), nil
 }
 
 func (r *run) sparkRelation(before engine.Catalog, typed Statement, dialect syntax.Dialect, entry engine.Entry, isTarget bool) (string, error) {
@@ -162,5 +180,5 @@ func (r *run) sparkRelation(before engine.Catalog, typed Statement, dialect synt
 		}
 	}
 	code, err := translate.AddTable(entry.Name, rows)
-	return translate.Comment("\nThe rows that "+phrase.Code(entry.Name)+" had at this point, at the export.") + code, err
+	return translate.Comment("\nThese are the rows that "+phrase.Code(entry.Name)+" had here when the notebook was exported.") + code, err
 }

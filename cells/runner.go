@@ -90,7 +90,7 @@ func (r *run) respond(request Request) (Response, error) {
 	}
 	switch request.Export {
 	case ExportSparkSession:
-		return r.sparkSession()
+		return r.sparkSession(request.Above)
 	case ExportSparkCell:
 		return r.sparkCell(request)
 	}

@@ -83,12 +83,25 @@ func (p *contentsParser) addLesson(item ast.Node) {
 	case p.course.Lesson(lesson.ID) != nil:
 		p.faultf(line, "Two lessons are named %s.", lesson.ID)
 	default:
+		p.readEmbeddedRows(lesson, line)
 		if lesson.Title == "" {
 			lesson.Title = p.words(link)
 		}
 		lesson.Summary = strings.TrimLeft(strings.TrimPrefix(p.words(item), p.words(link)), ":–— ")
 		part := &p.course.Parts[len(p.course.Parts)-1]
 		part.Lessons = append(part.Lessons, lesson)
+	}
+}
+
+// readEmbeddedRows reads the files inside a lesson for its page. A notebook leaves that to a worker.
+func (p *contentsParser) readEmbeddedRows(lesson *Lesson, line int) {
+	for _, table := range lesson.Tables() {
+		if table.Columns != nil {
+			continue
+		}
+		if err := table.readRows(); err != nil {
+			p.faultf(line, "The table %s in %s cannot be read: %v.", table.Name, lesson.File, err)
+		}
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/windownotebook/window-notebook/cells"
 )
@@ -69,7 +71,7 @@ func (c NotebookCell) markdown() string {
 func staysProse(written, source string) bool {
 	trial, err := parseLesson(parseDocument("", []byte("# Title\n\n"+written+"\n```sql\n```\n")), embed.FS{})
 	return err == nil && len(trial.Blocks) == 2 && trial.Blocks[0].Markdown.Source == source && trial.Blocks[1].Cell != nil &&
-		len(rawHTMLIn(source)) == 0
+		EscapeHTML(source) == source
 }
 
 // fenced puts whole lines in a fence that none of them can close.
@@ -102,32 +104,52 @@ func writeEmbedded(out *bytes.Buffer, file string, content []byte) {
 	out.WriteString("```\n")
 }
 
-// rawHTMLIn finds the HTML in Markdown, in order.
-func rawHTMLIn(source string) (found []text.Segment) {
-	_ = ast.Walk(parseDocument("", []byte(source)).root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if inline, ok := node.(*ast.RawHTML); ok && entering {
-			found = append(found, inline.Segments.Sliced(0, inline.Segments.Len())...)
-		} else if block, ok := node.(*ast.HTMLBlock); ok && entering {
-			if found = append(found, block.Lines().Sliced(0, block.Lines().Len())...); block.HasClosure() {
-				found = append(found, block.ClosureLine)
-			}
+// hazardsIn finds the HTML in Markdown, in order, and reports whether some link would run script.
+func hazardsIn(source string) (tags []text.Segment, linksToScript bool) {
+	doc := parseDocument("", []byte(source))
+	_ = ast.Walk(doc.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
 		}
+		var url []byte
+		switch node := node.(type) {
+		case *ast.RawHTML:
+			tags = append(tags, node.Segments.Sliced(0, node.Segments.Len())...)
+		case *ast.HTMLBlock:
+			if tags = append(tags, node.Lines().Sliced(0, node.Lines().Len())...); node.HasClosure() {
+				tags = append(tags, node.ClosureLine)
+			}
+		case *ast.Link:
+			url = node.Destination
+		case *ast.Image:
+			url = node.Destination
+		case *ast.AutoLink:
+			url = node.URL(doc.source)
+		}
+		linksToScript = linksToScript || html.IsDangerousURL(util.URLEscape(url, true))
 		return ast.WalkContinue, nil // so the walk cannot fail
 	})
-	return found
+	return tags, linksToScript
 }
 
-// EscapeHTML rewrites Markdown so that any viewer shows its HTML as text, as RenderMarkdown does.
+var markupEscaper = strings.NewReplacer("<", "&lt;", "[", "&#91;")
+
+// EscapeHTML rewrites Markdown so that any viewer shows its HTML as text, and follows no link to a script.
 func EscapeHTML(source string) string {
-	source = string(normalized([]byte(source)))
+	plain := string(normalized([]byte(source)))
+	tags, linksToScript := hazardsIn(plain)
+	if len(tags) == 0 && !linksToScript {
+		return source
+	}
 	var escaped strings.Builder
 	done := 0
-	for _, html := range rawHTMLIn(source) {
-		escaped.WriteString(source[done:html.Start] + strings.ReplaceAll(source[html.Start:html.Stop], "<", "&lt;"))
-		done = html.Stop
+	for _, tag := range tags {
+		escaped.WriteString(plain[done:tag.Start] + markupEscaper.Replace(plain[tag.Start:tag.Stop]))
+		done = tag.Stop
 	}
-	if escaped.WriteString(source[done:]); done > 0 && len(rawHTMLIn(escaped.String())) > 0 {
-		return strings.ReplaceAll(source, "<", "&lt;") // a backquote in a tag had hidden more
+	escaped.WriteString(plain[done:])
+	if tags, linksToScript = hazardsIn(escaped.String()); len(tags) > 0 || linksToScript { // a backquote in a tag can hide more
+		return markupEscaper.Replace(plain)
 	}
 	return escaped.String()
 }

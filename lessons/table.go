@@ -27,14 +27,19 @@ func readTable(fsys fs.FS, file, title string) (*Table, error) {
 			return nil, err
 		}
 	}
-	loaded, err := load.Read(file, content, t.Options)
+	return t, t.readRows()
+}
+
+// readRows fills in the columns and the rows that a page shows.
+func (t *Table) readRows() error {
+	loaded, err := load.Read(t.File, []byte(t.CSV), t.Options)
 	if problem, ok := errors.AsType[*load.Problem](err); ok {
-		return nil, asTitleAdvice(problem)
+		return asTitleAdvice(problem)
 	}
 	t.Columns, t.Rows = loaded.Table.Names, make([][]string, loaded.Table.Len())
 	for column := range t.Options.Types {
 		if !slices.ContainsFunc(t.Columns, func(name string) bool { return strings.EqualFold(name, column) }) {
-			return nil, fmt.Errorf("there is no column %q", column)
+			return fmt.Errorf("there is no column %q", column)
 		}
 	}
 	for row := range t.Rows {
@@ -45,7 +50,7 @@ func readTable(fsys fs.FS, file, title string) (*Table, error) {
 			}
 		}
 	}
-	return t, nil
+	return nil
 }
 
 func asTitleAdvice(problem *load.Problem) error {

@@ -37,13 +37,15 @@ func typeName(t table.Type, at diag.Span) string {
 	return typeNames[t.Kind]
 }
 
+var truths = map[bool]string{true: "True", false: "False"}
+
 // python writes a value as Python's own.
 func python(c *table.Column, row int, at diag.Span) string {
 	switch typ := c.Type(); {
 	case c.IsNull(row):
 		return "None"
 	case typ.Kind == table.Boolean:
-		return map[bool]string{true: "True", false: "False"}[c.Bools()[row]]
+		return truths[c.Bools()[row]]
 	case typ.Kind == table.Decimal, typ.Kind == table.HugeInt, typ.Kind == table.UBigInt:
 		return "Decimal(" + quote(c.String(row)) + ")"
 	case typ.IsInteger():

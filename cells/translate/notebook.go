@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/windownotebook/window-notebook/cells/download"
 	"github.com/windownotebook/window-notebook/engine"
@@ -20,6 +21,23 @@ import (
 //
 //go:embed session.py
 var Session string
+
+//go:embed files.py
+var serveFiles string
+
+// File is a name under which spark.read finds a table.
+type File struct {
+	Name, Table     string
+	IsCSV, HasNames bool
+}
+
+// ServeFiles has spark.read give tables, typed as they are here, in place of files that the other machine lacks.
+func ServeFiles(files []File) string {
+	rows := mapped(files, func(f File) string {
+		return indent + "(" + list(quote(f.Name), quote(f.Table), truths[f.IsCSV], truths[f.HasNames]) + "),\n"
+	})
+	return serveFiles + "\n\n_serve_files([\n" + strings.Join(rows, "") + "])\n"
+}
 
 // maxSpelt is how many values of a table are spelt out. More travel as Parquet.
 const maxSpelt = 5000
@@ -48,8 +66,8 @@ func Comment(text string) string {
 // SparkQuery shows a query that is in Spark's dialect.
 func SparkQuery(sql string) string {
 	literal := quote(sql)
-	if plain := strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(literal); plain == `"`+sql+`"` {
-		literal = "\"\"\"\n" + sql + "\n\"\"\""
+	if !strings.Contains(sql, `"""`) && !strings.ContainsFunc(sql, func(r rune) bool { return !unicode.IsPrint(r) && r != '\n' && r != '\t' }) {
+		literal = `r"""` + "\n" + sql + "\n" + `"""`
 	}
 	return "spark.sql(" + literal + ").show()\n"
 }

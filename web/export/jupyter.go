@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/lessons"
 )
 
@@ -95,7 +96,13 @@ func (e exporter) jupyter(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := fileOf(ctx, e.runner, cells.Request{Tables: e.Inputs(e.locate)}, cells.ExportSparkSession)
+	start := cells.Request{Tables: e.Inputs(e.locate)}
+	for _, cell := range e.Cells {
+		if cell.IsCode() {
+			start.Above = append(start.Above, cell.Code())
+		}
+	}
+	session, err := fileOf(ctx, e.runner, start, cells.ExportSparkSession)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +152,7 @@ func (e exporter) jupyterCell(ctx context.Context, index int) (ipynbCell, error)
 		if err != nil {
 			return cell, err
 		}
-		if failureOf(response) != nil {
+		if failure := failureOf(response); failure != nil && failure.Kind == diag.Invalid {
 			cell.Metadata.Tags = []string{"raises-exception"} // Jupyter then carries on past it
 		}
 	}
