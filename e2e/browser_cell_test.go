@@ -163,7 +163,7 @@ func serverAway(p *tab) {
 	p.settle(scratch, "stale")
 	p.reads(scratch+" .notice", "did not answer")
 	p.check(scratchText, edited)
-	p.check("Object.values(localStorage).includes("+quote(edited)+")", "true")
+	p.awaitSaving("Not saved")
 	p.sees(scratch+" td", result)
 }
 

@@ -55,6 +55,11 @@ func TestBrowserSaving(t *testing.T) {
 		data := t.TempDir()
 		s := startTestCourse(t, "--data-dir", data)
 		restart := func() { s = startTestCourse(t, "--data-dir", data, "--addr", strings.TrimPrefix(s.URL, "http://")) }
+		serverHas := func(words string) {
+			if got := s.draft(t).Value; !strings.Contains(got, words) {
+				t.Fatalf("the server has %s, without %q", got, words)
+			}
+		}
 		p := visit(t, s, rankLesson)
 		p.tolerate("net::ERR_")
 		p.editAndSave("SELECT 'before'")
@@ -65,7 +70,7 @@ func TestBrowserSaving(t *testing.T) {
 		restart()
 		p.awaitSaving("Saved")
 		p.sees("#save-warning", "")
-		visit(t, s, rankLesson).check(scratchText, "SELECT 'with the page open'")
+		serverHas("with the page open")
 
 		s.kill()
 		p.edit(scratch, "SELECT 'then the page was closed'")
@@ -74,7 +79,7 @@ func TestBrowserSaving(t *testing.T) {
 		restart()
 		p.open("/")
 		p.await("localStorage.length", "0")
-		visit(t, s, rankLesson).check(scratchText, "SELECT 'then the page was closed'")
+		serverHas("then the page was closed")
 	})
 
 	t.Run("a reply that is lost", func(t *testing.T) {

@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -53,6 +54,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		refused = &refusal{http.StatusNotFound, "There is no such notebook, file or link among yours. It may have been deleted or revoked."}
 	case errors.Is(err, store.ErrFull):
 		s.Log.Error("saving failed", "error", err)
+		_, _ = io.CopyN(io.Discard, r.Body, store.MaxUploadBytes) // a browser reads no answer until it has sent all
 		refused = &refusal{http.StatusInsufficientStorage, "Not saved: the server’s disk is full or refuses to be written. Make room on it; what was saved before is safe."}
 	case atFault:
 		refused = &refusal{http.StatusUnprocessableEntity, "The course is at fault, not your answer. " + faults.Error()}

@@ -58,13 +58,10 @@ func recognise(w http.ResponseWriter, r *http.Request) identity {
 		who.key = store.NewKey()
 		who.learner, _ = store.LearnerOf(who.key)
 	}
-	// A browser withholds the cookie from another site's images and frames, and a new key would replace it.
-	// A cache may keep an asset's headers.
-	destination := r.Header.Get("Sec-Fetch-Dest")
-	embedded := r.Header.Get("Sec-Fetch-Site") == "cross-site" && destination != "document"
+	// A cache may keep an asset's headers, and a late answer to a script must not undo a recovery.
 	isAsset := strings.HasPrefix(r.URL.Path, "/static/") || r.URL.Path == "/favicon.ico"
 	isPage := r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/")
-	if !embedded && !isAsset && (isPage || !known) {
+	if !isAsset && (isPage || !known) {
 		setKey(w, r, who.key)
 	}
 	return who

@@ -112,12 +112,6 @@ func TestLearnersAreKeptApart(t *testing.T) {
 	if !strings.Contains(ann.read("/work"), "SELECT secret") {
 		t.Error("the draft is gone")
 	}
-
-	// Another site's image arrives without the cookie, and must not replace it.
-	image := &visitor{T: t, site: site, header: http.Header{"Sec-Fetch-Site": {"cross-site"}, "Sec-Fetch-Dest": {"image"}}}
-	if image.read("/"); image.cookie != nil {
-		t.Errorf("an embedded request got the cookie %v", image.cookie)
-	}
 }
 
 func TestRecoveryLink(t *testing.T) {

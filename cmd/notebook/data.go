@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"path/filepath"
 	"time"
@@ -16,7 +17,11 @@ func openStore(dir string) (*store.Store, error) {
 	if dir == "" {
 		dir = filepath.Join(xdg.DataHome, "window-notebook")
 	}
-	return store.Open(dir)
+	work, err := store.Open(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nChoose another folder with --data-dir", err)
+	}
+	return work, nil
 }
 
 // sweep removes unused uploads now and every hour, until the context ends.

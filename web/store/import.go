@@ -57,17 +57,18 @@ func (s *Store) Import(ctx context.Context, learner Learner, from io.Reader, rep
 		files = append(files, file)
 	}
 	err = s.write(ctx, learner, func(c change) error {
-		for _, file := range files {
-			if err := s.keep(c, file); err != nil {
-				return err
-			}
+		if err := c.addUploadRows(files...); err != nil {
+			return err
 		}
 		for _, entry := range entries.notebooks {
 			if err := c.importNotebook(entry, &done); err != nil {
 				return err
 			}
 		}
-		return c.importItems(entries.items, replaceDrafts, &done)
+		if err := c.importItems(entries.items, replaceDrafts, &done); err != nil {
+			return err
+		}
+		return s.settle(files...)
 	})
 	return done, err
 }

@@ -40,7 +40,13 @@ func (s *Store) AddUpload(ctx context.Context, learner Learner, content io.Reade
 		return Upload{}, err
 	}
 	defer os.Remove(received.Path)
-	if err := s.write(ctx, learner, func(c change) error { return s.keep(c, received) }); err != nil {
+	err = s.write(ctx, learner, func(c change) error {
+		if err := c.addUploadRows(received); err != nil {
+			return err
+		}
+		return s.settle(received)
+	})
+	if err != nil {
 		return Upload{}, err
 	}
 	return Upload{received.Digest, received.Size, s.pathOf(received.Digest)}, nil
@@ -82,20 +88,26 @@ func (s *Store) receive(content io.Reader, limit int64) (Upload, error) {
 	return Upload{hex.EncodeToString(hash.Sum(nil)), size, file.Name()}, nil
 }
 
-// keep gives a received file its lasting name before its row is committed, so no row ever lacks its file.
-// The transaction's lock keeps Sweep from taking the file in between.
-func (s *Store) keep(c change, received Upload) error {
-	err := c.exec(`INSERT INTO uploads VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET last_used = excluded.last_used`,
-		c.learner, received.Digest, received.Size, c.now)
-	if err != nil {
-		return err
+func (c change) addUploadRows(files ...Upload) error {
+	for _, file := range files {
+		err := c.exec(`INSERT INTO uploads VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET last_used = excluded.last_used`,
+			c.learner, file.Digest, file.Size, c.now)
+		if err != nil {
+			return err
+		}
 	}
-	if err := c.checkQuota(); err != nil {
-		return err
-	}
-	// A file that is there has the same bytes, and a worker may have it open.
-	if info, err := os.Stat(s.pathOf(received.Digest)); err != nil || info.Size() != received.Size {
-		if err := os.Rename(received.Path, s.pathOf(received.Digest)); err != nil {
+	return c.checkQuota()
+}
+
+// settle gives received files their lasting names. It is the last step of the transaction that adds their rows,
+// so no row ever lacks its file, and the transaction's lock keeps Sweep from taking a file in between.
+func (s *Store) settle(files ...Upload) error {
+	for _, file := range files {
+		// A file that is there has the same bytes, and a worker may have it open.
+		if info, err := os.Stat(s.pathOf(file.Digest)); err == nil && info.Size() == file.Size {
+			continue
+		}
+		if err := os.Rename(file.Path, s.pathOf(file.Digest)); err != nil {
 			return err
 		}
 	}

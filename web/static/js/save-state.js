@@ -74,6 +74,11 @@ function warning(key, { kept, problem, question, stray }) {
   return [`${problem || "Not saved: the notebook server does not answer."} ${fate}`];
 }
 
+// Another tab may settle what this one warns of.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key && newValue === null && unsaved.get(key)?.stray) report(key, null);
+});
+
 addEventListener("beforeunload", (event) => {
   if ([...unsaved.values()].some(({ kept }) => !kept)) event.preventDefault();
 });
