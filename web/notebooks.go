@@ -3,7 +3,9 @@ package web
 import (
 	"errors"
 	"net/http"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -61,15 +63,21 @@ func (s *server) bookOf(r *http.Request) (book, error) {
 			err = refusef(http.StatusNotFound, "Nothing is shared at this link. It may have been revoked.")
 		}
 		return book{
-			view.Book{URL: view.ShareURL(token), Document: shared.Document, ReadOnly: true},
+			view.Book{URL: view.ShareURL(token), Document: withLists(shared.Document), ReadOnly: true},
 			func(digest string) (store.Upload, error) { return s.Store.SharedUpload(ctx, token, digest) },
 		}, err
 	}
 	n, err := s.Store.Notebook(ctx, learnerOf(r), chi.URLParam(r, "notebook"))
 	return book{
-		view.Book{URL: view.NotebookURL(n.ID), Revision: n.Revision, Document: n.Document, ShareURL: view.ShareURL(n.ShareToken)},
+		view.Book{URL: view.NotebookURL(n.ID), Revision: n.Revision, Document: withLists(n.Document), ShareURL: view.ShareURL(n.ShareToken)},
 		func(digest string) (store.Upload, error) { return s.Store.Upload(ctx, learnerOf(r), digest) },
 	}, err
+}
+
+// withLists spares the page's script a null in the place of an empty list.
+func withLists(n lessons.Notebook) lessons.Notebook {
+	n.Cells, n.Tables = append([]lessons.NotebookCell{}, n.Cells...), append([]lessons.NotebookTable{}, n.Tables...)
+	return n
 }
 
 // locate finds the files of all the book's tables.
@@ -114,6 +122,11 @@ func (s *server) listNotebooks(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) notebookPage(w http.ResponseWriter, r *http.Request) error {
+	// A lesson's copy keeps its links to other lessons' files.
+	if id, isFile := strings.CutSuffix(path.Base(r.URL.Path), ".md"); isFile && s.Course.Lesson(id) != nil {
+		http.Redirect(w, r, view.LessonURL(s.Course.Lesson(id)), http.StatusFound)
+		return nil
+	}
 	b, err := s.bookOf(r)
 	if err != nil {
 		return err
@@ -142,7 +155,7 @@ func (s *server) saveNotebook(w http.ResponseWriter, r *http.Request) error {
 	}
 	n, err := s.Store.SaveNotebook(r.Context(), learnerOf(r), chi.URLParam(r, "notebook"), body.Revision, body.Value)
 	if errors.Is(err, store.ErrConflict) {
-		return writeJSON(w, http.StatusConflict, storedNotebook{n.Revision, n.Document})
+		return writeJSON(w, http.StatusConflict, storedNotebook{n.Revision, withLists(n.Document)})
 	} else if err != nil {
 		return err
 	}

@@ -148,7 +148,7 @@ func TestRequestReachesTheRunner(t *testing.T) {
 	})
 	const fields = `"source": "x", "above": ["edited"], "engine": "native", "all_ranks": true, "extras": "quick",
 		"ask": {"row": 3, "name": "age"}, "page": {"result": 1, "step": 2, "offset": 50, "turn": true}`
-	pets := []cells.Table{{Name: "pets", CSV: "name,age\nRex,3\n"}}
+	pets := []cells.Table{{Name: "pets", File: "pets.csv", CSV: "name,age\nRex,3\n"}}
 	for _, c := range []struct {
 		path, body string
 		tables     []cells.Table
@@ -326,7 +326,8 @@ func TestClosingTheRequestCancelsTheRun(t *testing.T) {
 
 func TestEveryAssetIsLinkedAndCachedForGood(t *testing.T) {
 	site := newSite(t, echo)
-	page := get(site, "/lessons/one") + get(site, "/work")
+	notebook := (&visitor{T: t, site: site}).post("/lessons/one/copy", "{}", http.StatusCreated, "url")
+	page := get(site, "/lessons/one") + get(site, "/work") + get(site, "/notebooks") + get(site, notebook)
 	prefix := "/static/" + static.Version() + "/"
 	for _, link := range regexp.MustCompile(`/static/[^"]+`).FindAllString(page, -1) {
 		got := serve(site, newRequest(http.MethodGet, link, ""))
@@ -339,9 +340,11 @@ func TestEveryAssetIsLinkedAndCachedForGood(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	exported := get(site, "/api"+notebook+"/export/html")
 	for _, name := range files {
-		if !strings.Contains(page, prefix+name) {
-			t.Errorf("a lesson's page does not name %s", name)
+		content, _ := static.Files.ReadFile(name)
+		if !strings.Contains(page, prefix+name) && !strings.Contains(exported, string(content)) {
+			t.Errorf("no page names or holds %s", name)
 		}
 	}
 }

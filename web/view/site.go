@@ -41,7 +41,14 @@ var modules = []string{
 	"controls", "grid", "morph", "panel", "pending", "rewrite", "why",
 	"above", "forms", "python", "python-suggest", "python-words", "translation", "download",
 	"exercise", "prediction", "progress", "reload",
-	"choice", "outbox", "save-state", "saving",
+	"choice", "outbox", "save-state", "saving", "actions",
+}
+
+// imports are the modules that only one page's script needs.
+var imports = map[string][]string{
+	"lesson":   {"lesson-copy"},
+	"notebook": {"entries", "entry", "files", "intake", "undo", "versions"},
+	"shelf":    {"actions", "intake"},
 }
 
 // LessonURL is the path of a lesson's page.

@@ -6,6 +6,17 @@ import { announce, within } from "./dom.js";
 const keepMilliseconds = 60_000;
 
 /**
+ * @param {Blob} file
+ * @param {string} name
+ */
+export function saveFile(file, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), keepMilliseconds);
+  announce(`Downloaded ${name}.`);
+}
+
+/**
  * @param {HTMLElement} root a cell
  * @param {import("./run.js").Requests} requests
  * @param {() => import("./run.js").Run | null} shown
@@ -22,9 +33,6 @@ export function downloadOnClick(root, requests, shown, notify) {
     const answer = await requests.file({ ...run, download, page: { result: Number(result), turn: true } });
     button.ariaDisabled = null;
     if ("problem" in answer) return notify(answer.problem);
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(answer.file), download: `result.${download}` });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), keepMilliseconds);
-    announce(`Downloaded ${link.download}.`);
+    saveFile(answer.file, `result.${download}`);
   });
 }

@@ -7,8 +7,10 @@ import { removeWithUndo } from "./undo.js";
 
 /** @import {StoredCell} from "./entry.js" */
 
+const sliceMilliseconds = 6;
+
 /** Unlike randomUUID, this works over plain HTTP, as in a classroom. */
-const newID = () => `c${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+export const newID = () => `c${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
 
 export class Entries {
   #list;
@@ -18,6 +20,7 @@ export class Entries {
   /** @type {Entry[]} in the page's order */
   #entries = [];
   #onChange;
+  #refreshes = 0;
   /** @type {AbortController | null} the Run all under way */
   #runningAll = null;
 
@@ -30,7 +33,7 @@ export class Entries {
     this.#onChange = onChange;
     /** @param {Entry} entry */
     const above = (entry) => this.#entries.slice(0, Math.max(this.#entries.indexOf(entry), 0)).flatMap(({ cell }) => cell ?? []);
-    this.#setting = { url, readOnly, above, onEdit: () => this.#edited() };
+    this.#setting = { url, readOnly, above, onEdit: (/** @type {Entry} */ entry) => this.#edited(entry) };
     if (!readOnly) this.#listen();
   }
 
@@ -115,8 +118,8 @@ export class Entries {
       entry.number(i + 1);
       entry.root.querySelector("[data-do=up]")?.setAttribute("aria-disabled", String(i === 0));
       entry.root.querySelector("[data-do=down]")?.setAttribute("aria-disabled", String(i === this.#entries.length - 1));
-      entry.cell?.refresh();
     }
+    this.#refresh(0);
   }
 
   #rearranged() {
@@ -124,9 +127,26 @@ export class Entries {
     this.#onChange();
   }
 
-  #edited() {
-    for (const { cell } of this.#entries) cell?.refresh();
+  /** @param {Entry} entry */
+  #edited(entry) {
+    this.#refresh(this.#entries.indexOf(entry));
     this.#onChange();
+  }
+
+  /**
+   * Brings every cell's state up to date, in slices, so that typing stays quick in a long notebook.
+   * @param {number} first
+   */
+  async #refresh(first) {
+    const turn = ++this.#refreshes;
+    let since = performance.now();
+    for (const { cell } of [...this.#entries.slice(first), ...this.#entries.slice(0, first)]) {
+      cell?.refresh();
+      if (performance.now() - since < sliceMilliseconds) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      if (turn !== this.#refreshes) return;
+      since = performance.now();
+    }
   }
 
   /**

@@ -15,7 +15,7 @@ import { post } from "./run.js";
  * @property {string} url
  * @property {boolean} readOnly
  * @property {(entry: Entry) => Cell[]} above
- * @property {() => void} onEdit
+ * @property {(entry: Entry) => void} onEdit
  */
 
 export class Entry {
@@ -42,9 +42,9 @@ export class Entry {
     this.#dialect = this.root.querySelector("select.dialect");
     if (this.#dialect) Object.assign(this.#dialect, { value: stored.dialect || "duckdb", disabled: readOnly });
     /** @readonly null for text */
-    this.cell = stored.kind === "markdown" ? null : new Cell(this.#address(url), () => above(this), onEdit);
+    this.cell = stored.kind === "markdown" ? null : new Cell(this.#address(url), () => above(this), () => onEdit(this));
     if (this.cell) return;
-    this.#input.addEventListener("input", onEdit);
+    this.#input.addEventListener("input", () => onEdit(this));
     this.#input.addEventListener("keydown", (event) => {
       if (event.key === "Escape" || (event.key === "Enter" && (event.ctrlKey || event.metaKey))) this.finish();
     });

@@ -2,15 +2,17 @@
 
 import { act, attempt, complain, makeAndOpen } from "./actions.js";
 import { all, find, within } from "./dom.js";
+import { saveFile } from "./download.js";
 import { Entries } from "./entries.js";
 import { Files } from "./files.js";
 import { enlivenGrids } from "./grid.js";
 import { codeKindOf, isNotebook, kindOf, oneLine, takeIn } from "./intake.js";
-import { element } from "./markup.js";
+import { report } from "./save-state.js";
 import { onReturn, Saved } from "./saving.js";
 import { openLongValues, scrollTogether } from "./tables.js";
+import { describe, merge } from "./versions.js";
 
-/** @typedef {{title: string, cells: import("./entry.js").StoredCell[], tables: import("./intake.js").StoredTable[]}} Notebook */
+/** @import {Notebook} from "./versions.js" */
 
 const root = find(document, "#notebook", HTMLElement);
 /** @type {{url: string, revision: number, value: Notebook, readOnly: boolean, shareURL: string}} */
@@ -22,17 +24,18 @@ const title = root.querySelector("#title");
 
 const entries = new Entries(find(root, ".entries", HTMLElement), { url, readOnly, onChange: save });
 const files = new Files(find(root, ".files", HTMLElement), { url, onChange: tablesChanged });
-const saved = readOnly ? null : new Saved(url, book, { place: (question) => find(root, "#trouble", HTMLElement).before(question), describe });
+const saved = readOnly ? null : keepSaved();
 
-/**
- * What another version has that this one lacks.
- * @param {Notebook} other
- */
-function describe(other) {
-  const mine = new Set(entries.stored.map(({ source }) => source));
-  const changed = (other.cells ?? []).flatMap(({ source }, i) => (mine.has(source) ? [] : `Cell ${i + 1}:\n${source}`));
-  const tables = (other.tables ?? []).map(({ name }) => name).join(", ") || "none";
-  return [`${other.title}\nCells: ${other.cells?.length ?? 0}. Tables: ${tables}.`, ...changed].join("\n\n");
+/** @returns {Saved<Notebook>} */
+function keepSaved() {
+  report(url, null);
+  /** @type {Saved<Notebook>} */
+  const kept = new Saved(url, book, {
+    place: (question) => find(root, "#trouble", HTMLElement).before(question),
+    describe: (other) => describe(other, kept.value),
+    merge,
+  });
+  return kept;
 }
 
 function save() {
@@ -57,12 +60,12 @@ function show({ title: name, cells, tables }) {
   const before = JSON.stringify(files.stored);
   if (title) title.value = name;
   document.title = name + titleEnding;
-  const served = new Set((book.value.cells ?? []).map(({ id, source }) => `${id} ${source}`));
-  entries.show(cells ?? [], ({ id, source }) => {
+  const served = new Set(book.value.cells.map(({ id, source }) => `${id} ${source}`));
+  entries.show(cells, ({ id, source }) => {
     const drawn = served.has(`${id} ${source}`) && document.getElementById(`prose-${id}`);
     return drawn instanceof HTMLTemplateElement ? document.importNode(drawn.content, true) : undefined;
   });
-  files.show(tables ?? [], tables?.length === 1);
+  files.show(tables, tables.length === 1);
   if (JSON.stringify(files.stored) !== before) entries.outdate();
 }
 
@@ -93,16 +96,16 @@ const commands = {
     await saved?.flush();
     await entries.runAll();
   },
+  stop() {
+    for (const button of all(root, "[data-state=running] [data-action=stop]")) button.click();
+  },
   copy: async () => (await isSaved()) && makeAndOpen(`${url}/copy`),
   async export(control) {
-    root.ariaBusy = "true";
-    const response = (await isSaved()) && (await attempt(`/api${url}/export/${control.getAttribute("value")}`));
-    const content = response && (await response.blob());
-    root.ariaBusy = null;
-    if (!content) return;
-    const href = URL.createObjectURL(content);
-    element("a", { href, download: `${(saved?.value ?? book.value).title}.${control.getAttribute("value")}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const [format, menu] = [control.getAttribute("value"), find(root, "#export", HTMLElement)];
+    menu.textContent = "Exporting…";
+    const response = (await isSaved()) && (await attempt(`/api${url}/export/${format}`));
+    if (response) saveFile(await response.blob(), `${(saved?.value ?? book.value).title}.${format}`);
+    menu.textContent = "Export";
   },
   sharing() {
     find(root, "#sharing", HTMLDialogElement).showModal();

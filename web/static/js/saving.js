@@ -10,9 +10,9 @@ import { report } from "./save-state.js";
 /** @typedef {import("./outbox.js").Entry} Entry */
 /** @typedef {import("./outbox.js").Stored} Stored */
 /**
- * Where to ask which side of a conflict to keep, and how to show the other side as text.
+ * Where to ask which side of a conflict to keep, how to show the other side as text, and perhaps how to keep both.
  * @template T
- * @typedef {{place: (question: HTMLElement) => void, describe: (value: T) => string}} Asking
+ * @typedef {{place: (question: HTMLElement) => void, describe: (value: T) => string, merge?: (mine: T, theirs: T) => T}} Asking
  */
 
 const typingPause = 300;
@@ -171,16 +171,21 @@ export class Saved {
 
   /** @param {Stored} theirs */
   #ask(theirs) {
+    /** @param {T} value */
+    const keep = (value) => {
+      this.#question = null;
+      this.#revision = theirs.revision;
+      this.#show(value);
+      this.#hold([]);
+      this.flush();
+    };
+    const merge = this.#asking?.merge;
     this.#question = choice(
       "This was also changed in another tab or on another device. Yours is not saved until you choose. The other version:",
       this.#asking?.describe(theirs.value) ?? "",
       {
-        "Keep mine": () => {
-          this.#question = null;
-          this.#revision = theirs.revision;
-          this.#hold([]);
-          this.flush();
-        },
+        ...(merge && { "Keep both": () => keep(merge(this.#value, theirs.value)) }),
+        "Keep mine": () => keep(this.#value),
         "Use the other version": () => {
           this.forget();
           this.#revision = theirs.revision;

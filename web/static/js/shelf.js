@@ -1,6 +1,6 @@
 // The script of the list of notebooks. Whatever is dropped or pasted on it starts a new one.
 
-import { makeAndOpen } from "./actions.js";
+import { complain, makeAndOpen } from "./actions.js";
 import { find } from "./dom.js";
 import { codeKindOf, isNotebook, kindOf, oneLine, stemOf, tableName, takeIn, upload } from "./intake.js";
 
@@ -15,6 +15,7 @@ const start = ({ title, cells = [], tables = [] }) =>
 /** @param {File[]} files */
 async function startWith(files) {
   const notebook = files.find(isNotebook);
+  if (notebook && files.length > 1) return complain(`Import ${notebook.name} by itself, then drop the other files on its page.`);
   if (notebook) return makeAndOpen(`/api/import?${new URLSearchParams({ file: notebook.name })}`, notebook);
   const cells = [];
   /** @type {StoredTable[]} */
