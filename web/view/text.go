@@ -15,13 +15,11 @@ func number(n int) string {
 	return digits
 }
 
-func count(n int, noun string) string { return number(n) + " " + plural(n, noun) }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return noun
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
 	}
-	return noun + "s"
+	return number(n) + " " + noun
 }
 
 func duration(ms float64) string {
