@@ -9,6 +9,7 @@ import (
 // cache keeps the items used most recently, within bounds. The newest is kept whatever its size.
 type cache[K comparable, V any] struct {
 	maxItems, maxBytes int
+	together           int            // so many of the newest are kept, if they are used together
 	items              []cached[K, V] // least recently used first
 }
 
@@ -31,13 +32,13 @@ func (c *cache[K, V]) get(key K) (value V, found bool) {
 func (c *cache[K, V]) put(key K, value V, bytes int) {
 	c.makeRoom(key)
 	c.items = append(c.items, cached[K, V]{key, value, bytes})
-	c.trim(1)
+	c.trim(max(1, c.together))
 }
 
 // makeRoom frees what putting key would, so that it is not held while the new value is made.
 func (c *cache[K, V]) makeRoom(key K) {
 	c.items = slices.DeleteFunc(c.items, func(item cached[K, V]) bool { return item.key == key })
-	c.trim(0)
+	c.trim(max(0, c.together-1))
 }
 
 func (c *cache[K, V]) trim(keep int) {

@@ -23,4 +23,10 @@ func TestACacheStaysWithinItsBounds(t *testing.T) {
 	expect("d")
 	c.makeRoom("e")
 	expect("")
+	c.together = 2
+	c.put("f", 5, 50)
+	c.put("g", 6, 50)
+	expect("fg")
+	c.put("h", 7, 50)
+	expect("gh")
 }

@@ -36,7 +36,9 @@ func (r *run) inspectFile(source Table) Response {
 	loaded, _, err := r.loadTable(source)
 	preview := &FilePreview{File: loaded}
 	if err == nil {
-		err = unusedType(source, []*table.Table{loaded.Table})
+		if column, problem := unusedType(source, []*table.Table{loaded.Table}); problem != nil {
+			problem.Choices, err = []load.Choice{{Option: "type", Value: column + "=", Effect: "forget that type"}}, problem
+		}
 	}
 	if err != nil {
 		preview.Problem = problemOf(err)
@@ -86,6 +88,7 @@ func (t Table) fileName() string { return cmp.Or(t.File, t.Path) }
 func (r *run) loadTables(tables []Table) error {
 	var key stateKey
 	var all []*table.Table
+	r.tables.together = len(tables)
 	for _, source := range tables {
 		if _, taken := r.state.catalog.Lookup(source.Name); taken {
 			return diag.Invalidf(diag.Span{}, "Two tables are named %q.", source.Name)
@@ -108,8 +111,8 @@ func (r *run) loadTables(tables []Table) error {
 		key.source += fmt.Sprintf("%q %q %v\n", source.Name, source.fileName(), id)
 	}
 	for _, source := range tables { // one flag gives a type to the column of that name in any table
-		if err := unusedType(source, all); err != nil {
-			return unreadable(source, err)
+		if _, problem := unusedType(source, all); problem != nil {
+			return unreadable(source, problem)
 		}
 	}
 	if known, ok := r.states.get(key); ok {
@@ -121,20 +124,17 @@ func (r *run) loadTables(tables []Table) error {
 }
 
 // unusedType refuses a type for a column that none of the tables has.
-func unusedType(source Table, tables []*table.Table) error {
+func unusedType(source Table, tables []*table.Table) (column string, _ *load.Problem) {
 	for _, column := range slices.Sorted(maps.Keys(source.Options.Types)) {
 		var names []string
 		for _, t := range tables {
 			names = append(names, t.Names...)
 		}
 		if !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, column) }) {
-			return &load.Problem{
-				Message: fmt.Sprintf("a type is given for the column %.40q, but the columns are %.300s", column, strings.Join(names, ", ")),
-				Choices: []load.Choice{{Option: "type", Value: column + "=", Effect: "give it none"}},
-			}
+			return column, &load.Problem{Message: fmt.Sprintf("a type is given for the column %.40q, but the columns are %.300s", column, strings.Join(names, ", "))}
 		}
 	}
-	return nil
+	return "", nil
 }
 
 func (r *run) loadTable(source Table) (loaded load.File, id content, err error) {

@@ -111,6 +111,9 @@ func (r *reader) nameColumns(g *grid, f *fields, line int) error {
 		taken[strings.ToLower(unique)] = true
 		f.names, f.columns = append(f.names, unique), append(f.columns, column)
 	}
+	if len(f.names) == 0 {
+		return emptyFile()
+	}
 	return nil
 }
 

@@ -105,6 +105,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestBadFilesNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "the file is empty",
+		"\v":                                  "the file is empty",
 		"a,b\n1,2\n\"x\ny\",2\n1,2,3":         "line 5 has 3 values, but line 1 names 2 columns",
 		"a;b\r1;2\r1\r":                       "line 3 has 1 value,",
 		"a,b\n1,2,3\n4,5,6\n":                 "line 2 has 3 values, but line 1 names 2 columns",

@@ -180,6 +180,20 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func BenchmarkWorkbookOf20000Rows(b *testing.B) {
+	book := excelize.NewFile()
+	sheet, dated := must(book.NewStreamWriter("Sheet1")), must(book.NewStyle(&excelize.Style{NumFmt: 14}))
+	check(sheet.SetRow("A1", []any{"id", "city", "day", "amount", "qty"}))
+	for i := range 20_000 {
+		check(sheet.SetRow(fmt.Sprint("A", i+2), []any{i, fmt.Sprint("city-", i%999), excelize.Cell{StyleID: dated, Value: 45000 + i%900}, float64(i) / 100, i % 100}))
+	}
+	check(sheet.Flush())
+	content := must(book.WriteToBuffer()).Bytes()
+	for b.Loop() {
+		must(Read("t.xlsx", content, Options{}))
+	}
+}
+
 // fuzzFormat checks that no input panics, and that whatever is read can be printed.
 func fuzzFormat(f *testing.F, name string, seeds ...string) {
 	for _, seed := range seeds {

@@ -24,7 +24,7 @@ func split(text string, l layout, limit int) (*grid, error) {
 	var err error
 	for len(g.header) == 0 || g.isEmpty(g.header) {
 		if s.done() {
-			return nil, problemf("the file is empty; its first line must name the columns")
+			return nil, emptyFile()
 		}
 		if g.header, err = s.row(g.header[:0]); err != nil {
 			return nil, err
@@ -58,6 +58,8 @@ func split(text string, l layout, limit int) (*grid, error) {
 	}
 	return g, nil
 }
+
+func emptyFile() *Problem { return problemf("the file is empty; its first line must name the columns") }
 
 // mend fits the last row, which starts at starts[first] and has too few or too many fields, to the header.
 func (g *grid) mend(first int) error {

@@ -127,6 +127,9 @@ var (
 
 // showPlainly changes each cell format to show all of a value, and dates in ISO form. Only codes such as 00501 stay as they look.
 func showPlainly(book *excelize.File) error {
+	if book.Styles == nil || book.Styles.CellXfs == nil {
+		return nil
+	}
 	isoStyle, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(isoFormat)})
 	if err != nil {
 		return err

@@ -132,7 +132,7 @@ func showingProgress(ctx context.Context) (_ context.Context, erase func()) {
 		if p.Done == 1 {
 			show("")
 		} else if time.Since(start) > quick {
-			show(fmt.Sprintf("Reading %s: %.0f%%", p.Table, 100*p.Done))
+			show(fmt.Sprintf("Reading %.40q: %.0f%%", p.Table, 100*p.Done))
 		}
 	}), func() { show("") }
 }
