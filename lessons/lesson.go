@@ -25,7 +25,7 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 }
 
 func parseLesson(doc *document, fsys fs.FS) (*Lesson, error) {
-	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(doc.file), File: doc.file}, ids: map[string]bool{}, anchors: map[string]int{}, rules: map[string]Rules{}}
+	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(doc.file), File: doc.file}, ids: map[string]bool{}, tables: map[string]bool{}, anchors: map[string]int{}, rules: map[string]Rules{}}
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {
 		if last := p.addExercise(node); last != nil {
 			node = last
@@ -52,6 +52,7 @@ type lessonParser struct {
 	lastCell  *Cell
 	lastFence ast.Node // of lastCell
 	ids       map[string]bool
+	tables    map[string]bool  // by name in lower case
 	anchors   map[string]int   // how often each was made
 	rules     map[string]Rules // by table, for the exercises below
 }

@@ -24,6 +24,8 @@ type document struct {
 	root     ast.Node
 	renderer renderer.Renderer
 	faults   Faults
+
+	pastLimits bool // some of its markup was taken as text
 }
 
 func readDocument(fsys fs.FS, file string) (*document, error) {
@@ -36,13 +38,19 @@ func readDocument(fsys fs.FS, file string) (*document, error) {
 
 func parseDocument(file string, source []byte) *document {
 	source = normalized(source)
+	var limits limiter
 	markdown := goldmark.New(
+		goldmark.WithParserOptions(limits.options()...),
 		// Alignment goes in an attribute because the content security policy allows no inline style.
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(htmlAsText{}, 0))),
 	)
 	doc := &document{file: file, source: source, renderer: markdown.Renderer()}
 	doc.root = markdown.Parser().Parse(text.NewReader(source))
+	if doc.pastLimits = limits.exceeded; limits.prose.tooLong() {
+		doc.faultf(1, "The file has more than the limit of %d MB of prose.", MaxNotebookBytes/1_000_000)
+		doc.root.RemoveChildren(doc.root)
+	}
 	for offset, b := range source {
 		if b == '\n' {
 			doc.newlines = append(doc.newlines, offset)

@@ -128,7 +128,7 @@ func (n Notebook) Validate() error {
 
 func (n Notebook) validateCells() error {
 	if len(n.Cells) > MaxNotebookCells {
-		return fmt.Errorf("a notebook holds at most %d cells, and this has %d", MaxNotebookCells, len(n.Cells))
+		return fmt.Errorf("a notebook holds at most %d cells", MaxNotebookCells)
 	}
 	ids, bytes := map[string]bool{}, 0
 	for i, cell := range n.Cells {
@@ -168,7 +168,7 @@ var digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func (n Notebook) validateTables() error {
 	if len(n.Tables) > MaxNotebookTables {
-		return fmt.Errorf("a notebook holds at most %d tables, and this has %d", MaxNotebookTables, len(n.Tables))
+		return fmt.Errorf("a notebook holds at most %d tables", MaxNotebookTables)
 	}
 	for i, table := range n.Tables {
 		if err := checkName("a table's name", table.Name); err != nil {

@@ -1,12 +1,12 @@
 package lessons
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -18,6 +18,9 @@ import (
 // ReadMarkdown reads a file in the lesson format as a notebook. The tables that it links to are read from beside;
 // if that is nil, the links stay prose. If the file is at fault, the error is a Faults.
 func ReadMarkdown(file string, source []byte, beside fs.FS) (Notebook, Files, error) {
+	if bytes.Count(source, []byte("\n")) > maxFileLines {
+		return Notebook{}, nil, Faults{{file, maxFileLines + 1, "The file has more lines than a notebook can."}}
+	}
 	lesson, err := parseLesson(parseDocument(file, source), beside)
 	if err != nil {
 		return Notebook{}, nil, err
@@ -141,8 +144,9 @@ func (p *lessonParser) addEmbeddedTable(comment ast.Node) (last ast.Node) {
 }
 
 func (p *lessonParser) addUniqueTable(table *Table, line int) {
-	if slices.ContainsFunc(p.lesson.Tables(), func(t *Table) bool { return strings.EqualFold(t.Name, table.Name) }) {
+	if p.tables[strings.ToLower(table.Name)] {
 		p.faultf(line, "Two tables are named %s.", table.Name)
 	}
+	p.tables[strings.ToLower(table.Name)] = true
 	p.addBlock(Block{Table: table})
 }

@@ -72,8 +72,9 @@ func checkStaysText(t *testing.T, source string) {
 	if page := RenderMarkdown(source); activeHTML.MatchString(page) {
 		t.Fatalf("%q is drawn as %q", source, page)
 	}
-	if tags, linksToScript := hazardsIn(EscapeHTML(source)); len(tags) > 0 || linksToScript {
-		t.Fatalf("%q is escaped as %q", source, EscapeHTML(source))
+	escaped := EscapeHTML(source)
+	if tags, more := hazardsIn(escaped); len(tags) > 0 || more && strings.ContainsAny(escaped, "<[") {
+		t.Fatalf("%q is escaped as %q", source, escaped)
 	}
 }
 
@@ -84,6 +85,19 @@ func TestMarkdownCellsStayText(t *testing.T) {
 	}
 	if got, want := EscapeHTML("a < b, `<b>` and <b>"), "a < b, `<b>` and &lt;b>"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestMarkupPastTheLimitsIsText(t *testing.T) {
+	for source, want := range map[string]string{
+		strings.Repeat("*a* ", 500) + "*b* <script>":                                           "<em>a</em> *b* &lt;script&gt;",
+		strings.Repeat("> ", 150) + "<script>":                                                 "&gt; &gt; &lt;script&gt;",
+		strings.Repeat("|a", 99) + "\n" + strings.Repeat("|-", 99) + strings.Repeat("\nb", 99): "<pre><code>|a|a",
+		"a|b\n-|-" + strings.Repeat("\n*c*|d", 2000):                                           "<td><em>c</em></td>\n<td>d</td>\n</tr>\n</tbody>",
+	} {
+		if checkStaysText(t, source); !strings.Contains(RenderMarkdown(source), want) {
+			t.Errorf("%.20q is drawn without %q", source, want)
+		}
 	}
 }
 

@@ -19,7 +19,10 @@ import (
 	"github.com/windownotebook/window-notebook/cells"
 )
 
-const base64LineBytes = 57 // 76 characters
+const (
+	base64LineBytes = 57     // 76 characters
+	maxPlainLines   = 20_000 // of a file that is embedded as it is
+)
 
 // titleEscaper keeps a title's characters from being read as markup.
 var titleEscaper = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", "&lt;", "#", `\#`, "& ", "& ", "&", "&amp;")
@@ -87,9 +90,9 @@ func fenced(info, lines string) string {
 	return fence + info + "\n" + lines + fence + "\n"
 }
 
-// writeEmbedded writes a file as it is if a fence keeps all its bytes, and else in base64.
+// writeEmbedded writes a file as it is if it is short and a fence keeps all its bytes, and else in base64.
 func writeEmbedded(out *bytes.Buffer, file string, content []byte) {
-	if utf8.Valid(content) && !bytes.ContainsAny(content, "\r\x00") && bytes.HasSuffix(content, []byte("\n")) {
+	if utf8.Valid(content) && !bytes.ContainsAny(content, "\r\x00") && bytes.HasSuffix(content, []byte("\n")) && bytes.Count(content, []byte("\n")) <= maxPlainLines {
 		language := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
 		if !slices.Contains([]string{"csv", "tsv", "json", "jsonl"}, language) {
 			language = "text"
@@ -104,9 +107,10 @@ func writeEmbedded(out *bytes.Buffer, file string, content []byte) {
 	out.WriteString("```\n")
 }
 
-// hazardsIn finds the HTML in Markdown, in order, and reports whether some link would run script.
-func hazardsIn(source string) (tags []text.Segment, linksToScript bool) {
+// hazardsIn finds the HTML in Markdown, in order, and reports whether there may be more to fear: a link that runs script, or markup that was not read.
+func hazardsIn(source string) (tags []text.Segment, more bool) {
 	doc := parseDocument("", []byte(source))
+	more = doc.pastLimits
 	_ = ast.Walk(doc.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -126,10 +130,10 @@ func hazardsIn(source string) (tags []text.Segment, linksToScript bool) {
 		case *ast.AutoLink:
 			url = node.URL(doc.source)
 		}
-		linksToScript = linksToScript || html.IsDangerousURL(util.URLEscape(url, true))
+		more = more || html.IsDangerousURL(util.URLEscape(url, true))
 		return ast.WalkContinue, nil // so the walk cannot fail
 	})
-	return tags, linksToScript
+	return tags, more
 }
 
 var markupEscaper = strings.NewReplacer("<", "&lt;", "[", "&#91;")
@@ -137,8 +141,8 @@ var markupEscaper = strings.NewReplacer("<", "&lt;", "[", "&#91;")
 // EscapeHTML rewrites Markdown so that any viewer shows its HTML as text, and follows no link to a script.
 func EscapeHTML(source string) string {
 	plain := string(normalized([]byte(source)))
-	tags, linksToScript := hazardsIn(plain)
-	if len(tags) == 0 && !linksToScript {
+	tags, more := hazardsIn(plain)
+	if len(tags) == 0 && !more {
 		return source
 	}
 	var escaped strings.Builder
@@ -148,7 +152,7 @@ func EscapeHTML(source string) string {
 		done = tag.Stop
 	}
 	escaped.WriteString(plain[done:])
-	if tags, linksToScript = hazardsIn(escaped.String()); len(tags) > 0 || linksToScript { // a backquote in a tag can hide more
+	if tags, more = hazardsIn(escaped.String()); len(tags) > 0 || more { // a backquote in a tag can hide more
 		return markupEscaper.Replace(plain)
 	}
 	return escaped.String()

@@ -11,7 +11,7 @@ import (
 
 // How many rows a page holds of each table, and of each result.
 const (
-	tableRows  = 20
+	tableRows  = 10
 	resultRows = 500
 )
 

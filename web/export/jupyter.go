@@ -16,15 +16,15 @@ import (
 
 // ipynb is as much of Jupyter's format, version 4, as is read and written.
 type ipynb struct {
-	Cells    []ipynbCell `json:"cells"`
+	Cells    few[ipynbCell] `json:"cells"`
 	Metadata struct {
 		Kernel struct {
 			Name        string `json:"name"`
 			DisplayName string `json:"display_name"`
 			Language    string `json:"language"`
 		} `json:"kernelspec"`
-		Title  string          `json:"title,omitempty"`
-		Tables []embeddedTable `json:"window_notebook_tables,omitempty"`
+		Title  string             `json:"title,omitempty"`
+		Tables few[embeddedTable] `json:"window_notebook_tables,omitempty"`
 	} `json:"metadata"`
 	Major int `json:"nbformat"`
 	Minor int `json:"nbformat_minor"`

@@ -46,6 +46,24 @@ func readJupyter(name string, content []byte) (lessons.Notebook, lessons.Files, 
 	return notebook, files, nil
 }
 
+// few is a list that is not decoded any further than a notebook could use.
+type few[T any] []T
+
+// UnmarshalJSON reads a list, and stops soon past the limit on cells.
+func (f *few[T]) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*[]T)(f))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	_, err := decoder.Token()
+	for *f = nil; err == nil && decoder.More() && len(*f) <= 2*lessons.MaxNotebookCells; {
+		var item T
+		err = decoder.Decode(&item)
+		*f = append(*f, item)
+	}
+	return err
+}
+
 // jsonFault says what is wrong in the file's terms, and not in Go's.
 func jsonFault(err error) string {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
