@@ -197,7 +197,7 @@ func defineColumn() {
 	all := methods[*column]{
 		"alias|name(*alias, **kwargs)": func(_ *Session, c *column, a []py.Value) py.Value {
 			names := texts("alias", a[0].(py.Tuple))
-			if len(names) != 1 && (len(names) != 2 || !strings.HasPrefix(c.expr.Func, "posexplode")) {
+			if len(names) == 0 || len(names) > 1 && !c.expr.GivesColumns() {
 				py.Refuse("an alias of %d names here", len(names))
 			}
 			return &column{c.expr.AsSeveral(names)}

@@ -62,6 +62,23 @@ func differences(got, want string) string {
 	return fmt.Sprintf("%s%d lines, want %d", &report, len(gots), len(wants))
 }
 
+// TestRefused has programs that Spark runs. Each must print what Spark did, until it stops at a feature that it names.
+func TestRefused(t *testing.T) {
+	paths, err := filepath.Glob("testdata/refused/*.py")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no programs", err)
+	}
+	for _, path := range paths {
+		printed, _, err := runScript(t.Context(), read(t, path))
+		if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Kind != diag.Unsupported {
+			t.Errorf("%s: got %v, want a refusal", path, err)
+		}
+		if want := read(t, strings.TrimSuffix(path, ".py")+".out"); !strings.HasPrefix(want, printed) {
+			t.Errorf("%s: %s", path, differences(printed, want))
+		}
+	}
+}
+
 // TestRecorded holds each program to what real Spark printed, and to the class and condition of its error.
 func TestRecorded(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.py")

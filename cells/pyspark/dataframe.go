@@ -16,10 +16,10 @@ type dataFrame struct {
 	cached bool
 }
 
-var dataFrameType = &py.Type{Name: "DataFrame", Module: "pyspark.sql.classic.dataframe", Lacks: strings.Join(strings.Fields(`
-	asTable colRegex createGlobalTempView createOrReplaceGlobalTempView crosstab dropDuplicatesWithinWatermark executionInfo exists foreach
+var dataFrameType = &py.Type{Name: "DataFrame", Module: "pyspark.sql.classic.dataframe", Open: true, Lacks: strings.Join(strings.Fields(`
+	asTable createGlobalTempView createOrReplaceGlobalTempView dropDuplicatesWithinWatermark executionInfo exists foreach
 	foreachPartition freqItems groupingSets inputFiles isLocal lateralJoin mapInArrow mapInPandas mergeInto metadataColumn observe pandas_api plot
-	randomSplit rdd repartitionById sameSemantics sample sampleBy scalar semanticHash storageLevel to toArrow toJSON toPandas transpose withMetadata
+	randomSplit repartitionById sameSemantics sample sampleBy scalar semanticHash storageLevel to toArrow toPandas transpose withMetadata
 	withWatermark writeStream writeTo`), " ")}
 
 func (*dataFrame) Type() *py.Type { return dataFrameType }
@@ -42,9 +42,12 @@ var properties = map[string]func(s *Session, df *dataFrame) py.Value{
 	"dtypes": func(_ *Session, df *dataFrame) py.Value {
 		return py.NewList(query.Map(df.frame.Fields(), func(f spark.Field) py.Tuple { return py.Tuple{f.Name, f.Type.String()} }))
 	},
-	"na":           func(_ *Session, df *dataFrame) py.Value { return &facet{naType, df} },
-	"stat":         func(_ *Session, df *dataFrame) py.Value { return &facet{statType, df} },
-	"write":        func(_ *Session, df *dataFrame) py.Value { return &frameWriter{frame: df.frame, mode: "error"} },
+	"na":    func(_ *Session, df *dataFrame) py.Value { return &facet{naType, df} },
+	"stat":  func(_ *Session, df *dataFrame) py.Value { return &facet{statType, df} },
+	"write": func(_ *Session, df *dataFrame) py.Value { return &frameWriter{frame: df.frame, mode: "error"} },
+	"rdd": func(s *Session, df *dataFrame) py.Value {
+		return s.rowsOf(df.frame)
+	},
 	"sparkSession": func(s *Session, _ *dataFrame) py.Value { return s.spark },
 	"is_cached":    func(_ *Session, df *dataFrame) py.Value { return df.cached },
 	"isStreaming":  func(*Session, *dataFrame) py.Value { return false },
@@ -87,11 +90,11 @@ type facet struct {
 
 var (
 	naType   = &py.Type{Name: "DataFrameNaFunctions"}
-	statType = &py.Type{Name: "DataFrameStatFunctions", Lacks: "crosstab freqItems sampleBy"}
+	statType = &py.Type{Name: "DataFrameStatFunctions", Lacks: "freqItems sampleBy"}
 
 	facetMethods = map[*py.Type]map[string]string{
 		naType:   {"fill": "fillna", "drop": "dropna", "replace": "replace"},
-		statType: {"approxQuantile": "approxQuantile", "corr": "corr", "cov": "cov"},
+		statType: {"approxQuantile": "approxQuantile", "corr": "corr", "cov": "cov", "crosstab": "crosstab"},
 	}
 )
 
@@ -123,6 +126,9 @@ func defineDataFrame() {
 	}
 	methods[*dataFrame]{
 		"cache()": caching(true), "persist(storageLevel=None)": caching(true), "unpersist(blocking=False)": caching(false),
+		"colRegex(colName)": func(s *Session, df *dataFrame, a []py.Value) py.Value {
+			return s.column(s.env.Matching(df.frame, text("colName", a[0])))
+		},
 		"transform(func, *args, **kwargs)": func(s *Session, df *dataFrame, a []py.Value) py.Value {
 			args := py.Args{Pos: append([]py.Value{df}, a[1].(py.Tuple)...)}
 			for name, v := range a[2].(*py.Dict).All() {

@@ -72,6 +72,24 @@ var specialFunctions = map[string]func(s *Session, a []py.Value) *query.Expr{
 		name, args := text("funcName", a[0]), s.allNamed(a[1])
 		return query.Template(strings.ToLower(name), query.Quote(name)+"("+query.Holes(len(args))+")", args...)
 	},
+	"window(timeColumn, windowDuration, slideDuration=None, startTime=None)": func(s *Session, a []py.Value) *query.Expr {
+		return query.Call("window", s.named(a[0]), s.lit(a[1]), s.lit(pick(a[2] == nil, a[1], a[2])), s.lit(pick[py.Value](a[3] == nil, "0 seconds", a[3])))
+	},
+	"from_json(col, schema, options=None)": func(s *Session, a []py.Value) *query.Expr {
+		if a[2] != nil {
+			refuseOptions(dictOf("options", a[2]))
+		}
+		if !isColumn(a[1]) {
+			a[1] = castType(a[1])
+		}
+		return query.Call("from_json", s.named(a[0]), s.lit(a[1]))
+	},
+	"to_json(col, options=None)": func(s *Session, a []py.Value) *query.Expr {
+		if a[1] != nil {
+			refuseOptions(dictOf("options", a[1]))
+		}
+		return query.Call("to_json", s.named(a[0]))
+	},
 	"bitwise_not|bitwiseNOT(col)": func(s *Session, a []py.Value) *query.Expr {
 		return query.Operator("~", "~§", query.Bits, s.named(a[0]))
 	},

@@ -83,7 +83,11 @@ func (s *Session) agg(g *grouped, a []py.Value) *query.Frame {
 		if slices.ContainsFunc(args, func(v py.Value) bool { return !isColumn(v) }) {
 			py.Raise(py.AssertionError, "all exprs should be Column")
 		}
-		return s.group(g, query.Map(args, s.named))
+		aggregates := query.Map(args, s.named)
+		if g.pivot != nil && slices.ContainsFunc(aggregates, (*query.Expr).CountsStar) {
+			s.fail(spark.Analysis.Errorf("INVALID_USAGE_OF_STAR_OR_REGEX", "Invalid usage of '*' in Pivot.").Hintf("After pivot, count rows with .count() or F.count(F.lit(1))."))
+		}
+		return s.group(g, aggregates)
 	}
 	var aggregates []*query.Expr
 	for name, function := range dict.All() {

@@ -18,7 +18,7 @@ func buildModules() map[string]*py.Module {
 	// Methods refer to their own classes, so they cannot be part of the classes' declarations.
 	for _, define := range []func(){
 		defineActions, defineColumn, defineCombinations, defineDataFrame, defineGrouping, defineMissingValues, defineStages,
-		defineSparkSession, defineDone, defineStatistics, defineUDFClass, defineViews, defineWindow,
+		defineReader, defineSparkSession, defineDone, defineRDD, defineStatistics, defineUDFClass, defineViews, defineWindow,
 	} {
 		define()
 	}
@@ -34,6 +34,9 @@ func buildModules() map[string]*py.Module {
 		py.NewModule("pyspark.sql.window", nil, windowType, windowSpecType),
 		py.NewModule("pyspark.sql.types", nil, value.TypeClasses()...),
 		functionsModule(),
+		py.NewModule("pyspark.testing", nil, assertions()...),
+		py.NewModule("pyspark.testing.utils", nil, assertions()...),
+		py.NewModule("pyspark.context", nil, contextType),
 		py.NewModule("pyspark.conf", nil, confType),
 		py.NewModule("pyspark.storagelevel", nil, storageLevelType),
 		py.NewModule("pyspark.errors", nil, exceptions...),
@@ -50,10 +53,18 @@ func buildModules() map[string]*py.Module {
 	return all
 }
 
-// object is a value that is nothing but its class.
+// object is a value that holds nothing but its class.
 type object struct{ class *py.Type }
 
 func (o object) Type() *py.Type { return o.class }
+
+// Attr gives the settings that a SparkContext has as attributes.
+func (o object) Attr(in *py.Interp, name string) (py.Value, bool) {
+	if key, ok := map[string]string{"appName": "spark.app.name", "master": "spark.master"}[name]; ok && o.class == contextType {
+		return session(in).setting(o, []py.Value{key, py.Absent}), true
+	}
+	return nil, false
+}
 
 // methods declares a class's methods. Names that are parted by | share a body.
 type methods[T any] map[string]func(s *Session, self T, a []py.Value) py.Value

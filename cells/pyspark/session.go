@@ -216,6 +216,8 @@ func hintFor(failure *py.Error) string {
 		return ownFunctionHint(name)
 	case failure.Class == "AttributeError" && strings.Contains(failure.Message, "'str' object has no attribute"):
 		return "This is a string and not a Column. Write col(\"x\"), and take max, min and sum from pyspark.sql.functions."
+	case strings.Contains(failure.Message, "'builtin_function_or_method'"):
+		return "A function stands where its result should. Add its parentheses, as in row_number(). For a column that has a method's name, write df[\"count\"]."
 	case failure.Class == "AttributeError" && strings.Contains(failure.Message, "'NoneType' object has no attribute"):
 		return "If the value came from show(), note that show returns None: assign the DataFrame first, and show it afterwards."
 	}

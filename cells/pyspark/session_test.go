@@ -34,6 +34,14 @@ func TestExplainHasSparksCounts(t *testing.T) {
 	}
 }
 
+func TestExplainMovesAFilterOnPartitionKeysDown(t *testing.T) {
+	plan, _, err := runScript(t.Context(), prelude+`df.withColumn("k", F.rank().over(w)).filter((F.col("g") == "a") & (F.col("k") <= 2)).explain()`)
+	inSpark := regexp.MustCompile(`(?s)Filter k <= 2\n.*Window .*WindowGroupLimit.*Exchange.*WindowGroupLimit.*Filter g = 'a'\n.*Scan`)
+	if err != nil || !inSpark.MatchString(plan) {
+		t.Error(plan, err)
+	}
+}
+
 func TestQueriesReadAsWritten(t *testing.T) {
 	for program, want := range map[string]string{
 		`df.filter(df.x > 1).withColumn("a", F.rank().over(w)).withColumn("b", F.lag("x").over(w)).orderBy(F.desc("a"))`: `
@@ -85,9 +93,9 @@ func TestErrorsPointAtTheirCause(t *testing.T) {
 		{`spark.sql("SELECT nope FROM range(2)")`, `nope`, "AnalysisException", diag.Invalid},
 		{`df.select(F.udf(lambda v: v.nope)("id")).show()`, `F.udf(lambda v: v.nope)("id")`, "PythonException", diag.Invalid},
 		{`df.select(F.udf(lambda v: df.count())("id")).show()`, `F.udf(lambda v: df.count())("id")`, "PythonException", diag.Invalid},
-		{"try:\n  df.rdd\nexcept Exception:\n  pass", `df.rdd`, "", diag.Unsupported},
+		{"try:\n  df.plot\nexcept Exception:\n  pass", `df.plot`, "", diag.Unsupported},
 		{`df.toPandas()`, `df.toPandas`, "", diag.Unsupported},
-		{`spark.read.csv("x")`, `spark.read`, "", diag.Unsupported},
+		{`spark.read.orc("x")`, `spark.read.orc`, "", diag.Unsupported},
 		{`spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")`, `spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")`, "", diag.Unsupported},
 		{"c = df.x\nfor i in range(99):\n  c = c + c", `c + c`, "", diag.Limit},
 	} {

@@ -23,7 +23,7 @@ const signatures = `
 	percentile(col, percentage:v, frequency:v=); percentile_approx|approx_percentile(col, percentage:v, accuracy:v=);
 
 	coalesce|greatest|least(*cols); isnull|isnotnull|isnan|typeof(col); ifnull|nvl|nullif|nanvl|equal_null(col1, col2); nvl2(col1, col2, col3);
-	nullifzero|zeroifnull(col); monotonically_increasing_id|uuid(); rand|randn(seed:v=); hash|xxhash64(*cols); raise_error(errMsg:v);
+	nullifzero|zeroifnull(col); monotonically_increasing_id|spark_partition_id|uuid(); rand|randn(seed:v=); hash|xxhash64(*cols); raise_error(errMsg:v);
 
 	abs|sqrt|cbrt|exp|expm1|ln|log10|log2|log1p|sin|cos|tan|cot|sec|csc|asin|acos|atan|sinh|cosh|tanh|asinh|acosh|atanh(col);
 	degrees|radians|sign|signum|rint|factorial|positive|bin|hex|bit_count(col); negative|negate>negative(col); e|pi();
@@ -31,16 +31,17 @@ const signatures = `
 	try_add|try_subtract|try_multiply|try_divide|try_mod(left, right); width_bucket(v, min, max, numBucket:n);
 	shiftleft|shiftright|shiftrightunsigned(col, numBits:v); conv(col, fromBase:v, toBase:v);
 
-	upper|lower|initcap|length|reverse|ascii|char|soundex|md5|sha1|octet_length|bit_length(col); ucase|lcase|char_length|character_length(str);
+	upper|lower|initcap|length|reverse|ascii|char|soundex|md5|sha|sha1|octet_length|bit_length(col); ucase|lcase|char_length|character_length(str);
 	trim|ltrim|rtrim(col); btrim(str, trim=); concat(*cols); concat_ws(sep:v, *cols); format_string(format:v, *cols); printf(format, *cols);
 	format_number(col, d:v); lpad|rpad(col, len:v, pad:v); repeat(col, n:n); substring(str, pos:n, len:n); substr(str, pos, len=); left|right(str, len);
 	substring_index(str, delim:v, count:v); instr(str, substr:v); locate(substr:v, str, pos:v=); position(substr, str, start=); sha2(col, numBits:v);
 	split(str, pattern:v, limit:n=); split_part(src, delimiter, partNum); replace(src, search, replace=); translate(srcCol, matching:v, replace:v);
 	regexp_extract(str, pattern:v, idx:v); regexp_extract_all(str, regexp, idx:n=); regexp_replace(string, pattern:v, replacement:v);
-	regexp_like|regexp|rlike|regexp_count|regexp_substr(str, regexp); contains|levenshtein(left, right); startswith(str, prefix); endswith(str, suffix);
+	regexp_instr|regexp_like|regexp|rlike|regexp_count|regexp_substr(str, regexp); contains|levenshtein(left, right); startswith(str, prefix); endswith(str, suffix);
+	overlay(src, replace, pos:n, len:n=); find_in_set(str, str_array); crc32(col); get_json_object(col, path:v);
 	like|ilike(str, pattern); to_char|to_varchar|to_number|try_to_number(col, format);
 
-	current_date|curdate|current_timestamp|now(); year|quarter|month|day|dayofmonth|dayofweek|dayofyear|weekday|weekofyear|hour|minute|second(col);
+	current_date|curdate|current_timezone|current_timestamp|now(); year|quarter|month|day|dayofmonth|dayofweek|dayofyear|weekday|weekofyear|hour|minute|second(col);
 	dayname|monthname|unix_date|unix_seconds|unix_millis|unix_micros|timestamp_seconds|timestamp_millis|timestamp_micros(col); last_day(date);
 	to_date|to_timestamp|try_to_date(col, format:v=); try_to_timestamp(col, format=); date_format(date, format:v); date_from_unix_date(days);
 	unix_timestamp(timestamp=current_timestamp, format:v=); to_unix_timestamp(timestamp, format=); from_unixtime(timestamp, format:v=);
@@ -50,8 +51,9 @@ const signatures = `
 	make_dt_interval(days=0, hours=0, mins=0, secs=0); make_ym_interval(years=0, months=0);
 	make_interval(years=0, months=0, weeks=0, days=0, hours=0, mins=0, secs=0);
 
-	array|struct|named_struct|arrays_zip(*cols); size|array_size|cardinality|array_distinct|array_compact|array_min|array_max|flatten(col);
-	explode|explode_outer|posexplode|posexplode_outer(col); array_contains|array_position|array_append|array_prepend(col, value:v);
+	array|struct|named_struct|arrays_zip|stack(*cols); create_map>map(*cols);
+	 size|array_size|cardinality|array_distinct|array_compact|array_min|array_max|flatten(col);
+	explode|explode_outer|posexplode|posexplode_outer|inline|inline_outer(col); array_contains|array_position|array_append|array_prepend(col, value:v);
 	array_remove(col, element:v); array_repeat(col, count:n); array_insert(arr, pos:n, value:v); array_join(col, delimiter:v, null_replacement:v=);
 	array_union|array_intersect|array_except(col1, col2); arrays_overlap(a1, a2); sort_array(col, asc:v=); array_sort(col, comparator:λ=);
 	element_at(col, extraction:v); try_element_at(col, extraction); get(col, index:n); slice(x, start:n, length:n); sequence(start, stop, step=);

@@ -2,6 +2,7 @@ package pyspark
 
 import (
 	"cmp"
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ func (*sparkSession) Attr(_ *py.Interp, name string) (py.Value, bool) {
 	if name == "version" {
 		return version, true
 	}
+	if name == "read" {
+		return &frameReader{format: "parquet", options: map[string]string{}}, true
+	}
 	class, ok := map[string]*py.Type{"conf": runtimeType, "catalog": catalogType, "udf": udfsType, "sparkContext": contextType}[name]
 	return object{class}, ok
 }
@@ -59,11 +63,9 @@ func defineSparkSession() {
 	for _, level := range strings.Fields("NONE DISK_ONLY DISK_ONLY_2 MEMORY_ONLY MEMORY_ONLY_2 MEMORY_AND_DISK MEMORY_AND_DISK_2 MEMORY_AND_DISK_DESER OFF_HEAP") {
 		storageLevelType.Attrs[level] = object{storageLevelType}
 	}
-	for _, class := range []*py.Type{sessionType, contextType} {
-		class.New = py.Def(class.Name+"(*args, **kwargs)", func(*py.Interp, []py.Value) py.Value {
-			return py.Refuse("%s(…); write SparkSession.builder.getOrCreate()", class.Name)
-		})
-	}
+	sessionType.New = py.Def("SparkSession(sparkContext)", func(in *py.Interp, _ []py.Value) py.Value { return session(in).spark })
+	contextType.New = py.Def("SparkContext(master=None, appName=None, *, conf=None)", func(*py.Interp, []py.Value) py.Value { return object{contextType} })
+	contextType.Attrs["getOrCreate"] = py.Def("getOrCreate(conf=None)", func(*py.Interp, []py.Value) py.Value { return object{contextType} })
 	confType.New = py.Def("SparkConf(loadDefaults=True)", func(*py.Interp, []py.Value) py.Value { return object{confType} })
 	set := func(s *Session, self object, a []py.Value) py.Value {
 		s.set(text("key", a[0]), a[1])
@@ -87,8 +89,8 @@ func defineSparkSession() {
 		},
 	}.addTo(builderType)
 	methods[object]{
-		"set(key, value)": func(s *Session, self object, a []py.Value) py.Value {
-			set(s, self, a)
+		"set(key, value)": func(s *Session, _ object, a []py.Value) py.Value {
+			s.setWhileRunning(text("key", a[0]), a[1])
 			return nil
 		},
 		"get(key, default=...)": (*Session).setting,
@@ -111,11 +113,13 @@ func defineSparkSession() {
 			}
 			return &dataFrame{frame: s.env.Range(bounds[0], bounds[1], bounds[2])}
 		},
-		"table(tableName)": func(s *Session, _ *sparkSession, a []py.Value) py.Value {
-			return &dataFrame{frame: s.env.Table(s.tableName(a[0]))}
-		},
+		"table(tableName)":                   (*Session).table,
 		"sql(sqlQuery, args=None, **kwargs)": (*Session).sql,
 	}.addTo(sessionType)
+}
+
+func (s *Session) table(_ *sparkSession, a []py.Value) py.Value {
+	return &dataFrame{frame: s.env.Table(s.tableName(a[0]))}
 }
 
 var assignment = regexp.MustCompile(`^([A-Za-z_]\w*)\s*=[^=]`)
@@ -123,6 +127,9 @@ var assignment = regexp.MustCompile(`^([A-Za-z_]\w*)\s*=[^=]`)
 func (s *Session) createDataFrame(_ *sparkSession, a []py.Value) py.Value {
 	if py.TypeOf(a[0]) == dataFrameType {
 		value.Raise(value.TypeError.Errorf("INVALID_TYPE", "Argument `data` should not be a DataFrame."))
+	}
+	if r, ok := a[0].(*rdd); ok {
+		return s.fromRDD(r, a[1])
 	}
 	fields, columns := value.Create(s.in, s.in.Collect(a[0]), a[1], s.in.Truth(a[3]))
 	// Queries call the rows after the variable that the statement assigns.
@@ -152,6 +159,20 @@ var defaultSettings = map[string]string{
 	"spark.sql.adaptive.enabled": "true", "spark.sql.adaptive.coalescePartitions.enabled": "true", "spark.sql.adaptive.skewJoin.enabled": "true",
 	"spark.sql.autoBroadcastJoinThreshold": "10485760b", "spark.sql.windowExec.buffer.in.memory.threshold": "4096",
 	"spark.sql.windowExec.buffer.spill.threshold": "2147483647",
+}
+
+// startupSettings has a line for each key that a running Spark refuses to change, with the condition of its error.
+//
+//go:embed startup_settings.txt
+var startupSettings string
+
+func (s *Session) setWhileRunning(key string, v py.Value) {
+	for line := range strings.Lines(startupSettings) {
+		if name, condition, _ := strings.Cut(strings.TrimSpace(line), " "); name == key {
+			s.fail(spark.Analysis.Errorf(condition, `Cannot modify the value of the Spark config: "%s".`, key).Hintf("Spark reads it once, when it starts. Give it to SparkSession.builder.config."))
+		}
+	}
+	s.set(key, v)
 }
 
 func (s *Session) set(key string, v py.Value) {

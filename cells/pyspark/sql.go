@@ -1,7 +1,6 @@
 package pyspark
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells/pyspark/internal/query"
@@ -20,9 +19,8 @@ func (s *Session) sql(_ *sparkSession, a []py.Value) py.Value {
 	if a[1] != nil {
 		source = s.withArguments(source, a[1])
 	}
-	if match := setCommand.FindStringSubmatch(source); match != nil {
-		s.set(match[1], match[2])
-		return done
+	if result := s.command(source); result != nil {
+		return result
 	}
 	s.spark.sql = source
 	defer func() { s.spark.sql = "" }()
@@ -49,8 +47,6 @@ func (s *Session) sql(_ *sparkSession, a []py.Value) py.Value {
 	}
 	return done
 }
-
-var setCommand = regexp.MustCompile(`(?i)^\s*SET\s+(spark\.[\w.]+)\s*=\s*([^;\s]+)[\s;]*$`)
 
 // done is what a statement that is no query gives. Spark's has no columns, which a frame here must have.
 var done = object{doneType}

@@ -24,6 +24,7 @@ func defineStatistics() {
 			names := texts("statistics", spread(a[0]))
 			return s.summary(f, pick(len(names) > 0, names, strings.Fields("count mean stddev min 25% 50% 75% max")))
 		},
+		"crosstab(col1, col2)": (*Session).crosstab,
 	}.add()
 	// paired takes NULL for zero, as Spark does here.
 	paired := func(s *Session, df *dataFrame, function string, a []py.Value) py.Value {
@@ -42,6 +43,16 @@ func defineStatistics() {
 		},
 		"cov(col1, col2)": func(s *Session, df *dataFrame, a []py.Value) py.Value { return paired(s, df, "covar_samp", a) },
 	}.addTo(dataFrameType)
+}
+
+// crosstab counts the pairs of two columns' values, as text.
+func (s *Session) crosstab(f *query.Frame, a []py.Value) *query.Frame {
+	label := func(name py.Value) *query.Expr {
+		return query.Call("coalesce", query.Cast(s.named(name), "STRING"), s.lit("null"))
+	}
+	pairs := s.env.Select(f, []*query.Expr{label(a[0]).As("down"), query.Call("replace", label(a[1]), s.lit("`")).As("across")})
+	across := s.pivot(&grouped{frame: pairs, keys: []*query.Expr{pairs.Refs()[0].As(text("col1", a[0]) + "_" + text("col2", a[1]))}}, []py.Value{"across", nil})
+	return s.fillna(s.group(across.(*grouped), []*query.Expr{query.CountAll()}), []py.Value{0, nil})
 }
 
 // summary has a row of text for each statistic, and a column for each of f's numbers and strings.

@@ -2,7 +2,6 @@ package pyspark
 
 import (
 	"errors"
-	"io"
 	"maps"
 	"strconv"
 	"strings"
@@ -119,9 +118,7 @@ func (s *Session) callUDF(u *udf, rows int, args []*table.Column, types []spark.
 	if s.udfs.closed {
 		return nil, diag.Unsupportedf(diag.Span{}, "calling the UDF %s once its cells have finished", u.name)
 	}
-	// What a UDF prints goes to a worker's log in Spark, and not to the program's output.
-	s.udfs.running = true
-	s.in.SetStdout(io.Discard)
+	defer s.asWorker()()
 	err = s.in.Do(s.ctx, func() {
 		readers := make([]func(int) py.Value, len(args))
 		for i, arg := range args {
@@ -133,8 +130,6 @@ func (s *Session) callUDF(u *udf, rows int, args []*table.Column, types []spark.
 		}
 		result = value.Returned(s.in, u.returns, results)
 	})
-	s.in.SetStdout(s.stdout())
-	s.udfs.running = false
 	return result, u.failure(err)
 }
 

@@ -52,6 +52,7 @@ type Interp struct {
 	config  Config
 	core    *core
 	globals map[string]*variable
+	added   map[addedMethod]*Function // to open classes
 	state   map[any]any
 
 	ctx           context.Context
@@ -66,6 +67,11 @@ type Interp struct {
 	indexedRunes  []rune
 }
 
+type addedMethod struct {
+	class *Type
+	name  string
+}
+
 type variable struct{ value Value }
 
 // New makes an interpreter.
@@ -77,7 +83,7 @@ func New(config Config) *Interp {
 		config.Steps = DefaultSteps
 	}
 	nowhere := &Place{Source: &Source{}}
-	in := &Interp{config: config, core: theCore, globals: map[string]*variable{}, at: nowhere, statement: nowhere}
+	in := &Interp{config: config, core: theCore, globals: map[string]*variable{}, added: map[addedMethod]*Function{}, at: nowhere, statement: nowhere}
 	in.SetGlobal("__name__", "__main__")
 	return in
 }

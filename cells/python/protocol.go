@@ -73,6 +73,9 @@ func (in *Interp) LookupAttr(v Value, name string) (Value, bool) {
 	if class, ok := v.(*Type); ok {
 		t, receiver = class, Absent
 	}
+	if t.Open && in.added[addedMethod{t, name}] != nil {
+		return in.bound(in.added[addedMethod{t, name}], t, receiver), true
+	}
 	if t.defined != nil {
 		if found, ok := in.definedAttr(v, t, name); ok {
 			return found, true
@@ -123,6 +126,9 @@ func (in *Interp) setAttr(v Value, name string, value Value) {
 	}
 	if t, ok := v.(*Type); ok && t.defined != nil {
 		t.define(name, value)
+		return
+	} else if method, isFunction := value.(*Function); ok && t.Open && isFunction && !strings.HasPrefix(name, "__") {
+		in.added[addedMethod{t, name}] = method
 		return
 	}
 	if t := TypeOf(v); in.core.constructors[t] != nil && t != TypeType || v == nil {

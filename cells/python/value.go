@@ -167,6 +167,7 @@ type Type struct {
 	Attrs   map[string]Value    // constants and static methods, of the class and its instances
 	Lacks   string              // real attributes that are refused, parted by spaces; "*" is any unknown one
 	Native  bool                // CPython defines it in C, so messages name it with its module
+	Open    bool                // a program may give it methods, which only its own interpreter sees
 	defined *definition         // if a class statement made it
 }
 

@@ -306,7 +306,15 @@ func (p *parser) selectClause(s *Select) {
 			invalid(p.peek().Span, "DuckDB's SQL has no TOP.", "Put LIMIT "+shorten(p.text(count))+" at the end of the query.")
 		}
 	}
-	if s.Items = list(p, p.selectItem); p.spark && p.tokens[p.at-1].key == "," {
+	s.Items = list(p, func() SelectItem {
+		item := p.selectItem()
+		// Spark takes words such as year for an alias without AS, and DuckDB does not.
+		if at := item.Alias.Span.Start; p.spark && isKeyword(upper(item.Alias.Text)) && p.tokens[p.at-2].key != "AS" {
+			s.AsDuckDB = append(s.AsDuckDB, Edit{diag.Span{Start: at, End: at}, "AS "})
+		}
+		return item
+	})
+	if p.spark && p.tokens[p.at-1].key == "," {
 		diag.Bail(diag.Invalidf(p.tokens[p.at-1].Span, "The SELECT list ends in a comma.").Coded("trailing-comma").Hintf("Remove it."))
 	}
 }

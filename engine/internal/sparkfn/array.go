@@ -22,7 +22,7 @@ func arrayRules() []Rule {
 			}
 			return c.sql(integer, "coalesce(len(#1), -1)", c.Args[0].anyOrder())
 		}},
-		{Names: "element_at, try_element_at", Params: "array, small", Build: elementAt},
+		{Names: "element_at, try_element_at", Params: "map, any", Build: elementOrValue},
 		{Names: "get", Params: "array, int", Build: func(c *Call) Value { return c.lenient().subscript(c.Args[0], c.Args[1]).named("") }},
 		{Names: "slice", Params: "array, int, int", Build: slice},
 		{Names: "sequence", Params: "any, any, any?", Build: sequence},
@@ -62,6 +62,7 @@ func arrayRules() []Rule {
 			template := map[string]string{"array_append": "#1 || [#2]", "array_prepend": "[#2] || #1"}[c.Name]
 			return c.sql(spark.Array(list.Type.Item().OrNull(true)).OrNull(list.Type.Nullable), template, list, value)
 		}},
+		{Names: "array_insert", Params: "array, small, any", Build: insertItem},
 		{Names: "array_compact", Params: "array", Build: func(c *Call) Value {
 			return c.strict(spark.Array(c.Args[0].Type.Item().NotNull()), "list_filter(#1, lambda $item: $item IS NOT NULL)")
 		}},
@@ -184,6 +185,19 @@ func elementAt(c *Call) Value {
 			Hintf("Use try_element_at to have NULL for a place that is past the end."), "abs(#2::BIGINT) > len(#1)", list, place)
 	}
 	return c.unless(v, spark.Runtime.Errorf("INVALID_INDEX_OF_ZERO", "The index 0 is invalid.").Hintf("element_at counts from 1, or from -1 at the end."), "#2 = 0 AND #1 IS NOT NULL", list, place)
+}
+
+// insertItem pads with NULLs where the place lies outside the array. The place -1 is the end.
+func insertItem(c *Call) Value {
+	place, pair := c.Args[1], *c
+	pair.Args = []Value{c.Args[0], c.Args[2]}
+	list, item := pair.withItem(c.Args[0], true)
+	const padding = "list_transform(range(abs(#2) - 1 - len(#1)), lambda $place: CASE WHEN false THEN #3 END)"
+	v := c.sql(spark.Array(list.Type.Item().OrNull(true)).OrNull(anyNullable(list, place)), "CASE WHEN #1 IS NULL THEN NULL"+
+		" WHEN #2 > 0 THEN #1[1:#2 - 1] || "+padding+" || [#3] || #1[#2:]"+
+		" WHEN #2 < -len(#1) THEN [#3] || "+padding+" || #1"+
+		" WHEN #2 < 0 THEN #1[1:len(#1) + #2 + 1] || [#3] || #1[len(#1) + #2 + 2:] END", list, place, item)
+	return c.unless(v, spark.Runtime.Errorf("INVALID_INDEX_OF_ZERO", "The index 0 is invalid.").Hintf("array_insert counts from 1, or from -1 at the end."), "#2 = 0 AND #1 IS NOT NULL", list, place)
 }
 
 func slice(c *Call) Value {

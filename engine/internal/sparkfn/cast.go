@@ -139,6 +139,8 @@ func (c *Call) toText(v Value) Value {
 		return c.quoted(spark.Text(known, 0, t))
 	case t.IsIntegral() || t.IsDatetime() || t.Kind == table.Boolean || t.Kind == table.Decimal && t.Width > t.Scale:
 		return c.sql(text, "CAST(#1 AS VARCHAR)", c.Firm(v))
+	case v.rounded: // numbers are compared with a tolerance, and text is not
+		duck = "!the last digit of a statistic that is written as text"
 	case t.IsFloat():
 		// DuckDB writes a float as Java does only in this range. Its failure outside makes the verdict single.
 		duck = "CASE WHEN #1 = 0 OR abs(#1) >= 0.001 AND abs(#1) < 1e7 OR #1 IS NULL THEN CAST(#1 AS VARCHAR) ELSE error('DuckDB writes this number otherwise than Spark') END"

@@ -33,6 +33,13 @@ func dateRules() []Rule {
 			return c.strict(timestamp, "#3 + to_"+c.unit()+"s(CAST(#2 AS "+map[bool]string{true: "BIGINT", false: "INTEGER"}[strings.HasSuffix(c.unit(), "second")]+"))")
 		}},
 		{Names: "timestampdiff", Params: "string, timestamp, timestamp", Build: unitsBetween},
+		{Names: "from_utc_timestamp, to_utc_timestamp", Params: "timestamp, string", Build: shiftZone},
+		{Names: "to_char, to_varchar", Params: "any, string", Build: func(c *Call) Value {
+			if !c.Args[0].Type.IsDatetime() {
+				c.unsupported("%s of anything but a date or a timestamp", c.Name)
+			}
+			return c.call("date_format", c.Args...)
+		}},
 		simple("add_months", "date, int", date, "#1 + to_months(#2)"),
 		simple("last_day", "date", date, "last_day(#1)"),
 		{Names: "months_between", Params: "timestamp, timestamp, bool?true", Build: monthsBetween},

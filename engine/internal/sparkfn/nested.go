@@ -16,6 +16,7 @@ import (
 func nestedRules() []Rule {
 	return []Rule{
 		{Names: "array", Params: "any*", Build: array},
+		{Names: "map", Params: "any*", Build: writtenMap},
 		{Names: "struct, row", Params: "any, any*", Build: func(c *Call) Value {
 			fields := make([]string, len(c.Args))
 			for i, arg := range c.Args {
@@ -89,6 +90,7 @@ func (c *Call) structOf(names []string, values []Value) Value {
 
 // Field takes a field of a struct.
 func (c *Call) Field(v Value, name string) Value {
+	c.refuseUnstorable(v)
 	if v.Type.Kind == table.List && v.Type.Item().Kind == table.Struct {
 		return c.mapItems(v, func(item Value) Value { return c.Field(item, name) }).named("%s.%s", v.Name, name)
 	}
@@ -109,6 +111,9 @@ func (c *Call) Field(v Value, name string) Value {
 
 // subscript binds x[i], which counts from 0, and x['field'].
 func (c *Call) subscript(v, index Value) Value {
+	if v.entries != nil {
+		return c.valueAt(v, index).named("%s[%s]", v.Name, index.Name)
+	}
 	if field := c.constant(index); v.Type.Kind != table.List || field != nil && index.Type.Kind == table.Varchar && v.Type.Item().Kind == table.Struct {
 		return c.Field(v, index.Name)
 	}

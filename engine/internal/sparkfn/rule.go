@@ -67,7 +67,7 @@ func (c *Call) null(t spark.Type) Value { return c.sql(t.OrNull(true), "NULL") }
 var rules = sync.OnceValue(func() map[string]*Rule {
 	byName := map[string]*Rule{}
 	for _, rule := range slices.Concat(windowRules(), aggregateRules(), choiceRules(), nestedRules(), castRules(), lambdaRules(),
-		arrayRules(), mathRules(), roundingRules(), seriesRules(), hashRules(), textRules(), regexpRules(), formatRules(), dateRules(), datePartRules(), patternRules()) {
+		arrayRules(), mathRules(), roundingRules(), seriesRules(), hashRules(), textRules(), regexpRules(), formatRules(), dateRules(), datePartRules(), patternRules(), jsonRules()) {
 		for name := range strings.SplitSeq(rule.Names, ", ") {
 			byName[strings.ToLower(name)] = &rule
 		}
@@ -170,11 +170,22 @@ func (r *Rule) Apply(c *Call) Value {
 	if v.Name == "" || isArgument {
 		v = v.named("%s", r.columnName(c, absent)) // a lambda has its name only now
 	}
+	v.rounded = r.Class != fn.Scalar && v.Type.IsFloat() && dependsOnFormula(c)
 	if v.literal = false; r.Unnamed {
 		v.Name = c.Args[0].Name
 	}
 	return v
 }
+
+// dependsOnFormula reports whether two engines may differ in the last digit of an aggregate.
+func dependsOnFormula(c *Call) bool {
+	if slices.Contains([]string{"sum", "avg", "mean"}, c.Name) {
+		return c.Args[0].Type.IsFloat()
+	}
+	return statisticName.MatchString(c.Name)
+}
+
+var statisticName = regexp.MustCompile(`^(std|var|covar|corr|regr_|skewness|kurtosis)`)
 
 var shownDefault = regexp.MustCompile(`\?[^,]*`)
 
@@ -199,6 +210,10 @@ func (c *Call) fit(arg Value, word, name string, i int) Value {
 		c.Fail(spark.Analysis.Errorf("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "Invalid lambda function call. `%s` takes no lambda here.", c.Name).
 			Hintf("A lambda follows the array in transform, filter, exists, forall, aggregate or zip_with."))
 	}
+	if word == "map" {
+		return arg
+	}
+	c.refuseUnstorable(arg)
 	to, ok := params[word].fit(arg.Type)
 	if !ok {
 		c.Mismatch("UNEXPECTED_INPUT_TYPE", name,

@@ -61,6 +61,9 @@ func textRules() []Rule {
 		computed("levenshtein", "string, string", integer, "!an edit distance in characters", func(args []*table.Column, row int) (int64, bool, error) {
 			return editDistance([]rune(args[0].String(row)), []rune(args[1].String(row))), true, nil
 		}),
+		computed("soundex", "string", text, "!soundex", func(args []*table.Column, row int) (string, bool, error) {
+			return soundex(args[0].String(row)), true, nil
+		}),
 		{Names: "replace", Params: "string, string, string?''", Build: func(c *Call) Value {
 			return c.sql(text.OrNull(anyNullable(c.Args...)), "replace(#1, #2, #3)", c.Args[0], c.Args[1], c.arg(2, c.quoted("")))
 		}},
@@ -184,4 +187,32 @@ func concatWith(c *Call) Value {
 		return c.whereKnown(c.joinItems(all, separator), separator)
 	}
 	return c.sql(separator.Type, "concat_ws("+holes(1, len(c.Args))+")", append([]Value{separator}, parts...)...)
+}
+
+// soundex leaves alone what does not start with a letter from A to Z.
+func soundex(word string) string {
+	const codes, length = "01230127022455012623017202", 4 // 0 parts equal codes, and 7 does not
+	var coded []byte
+	var last byte
+	for i := 0; i < len(word) && len(coded) < length; i++ {
+		letter, code := word[i]&^('a'-'A'), byte('0')
+		if letter >= 'A' && letter <= 'Z' {
+			code = codes[letter-'A']
+		} else if i == 0 {
+			return word
+		}
+		switch {
+		case i == 0:
+			coded = append(coded, letter)
+		case code == '7':
+			continue
+		case code != '0' && code != last:
+			coded = append(coded, code)
+		}
+		last = code
+	}
+	if word == "" {
+		return word
+	}
+	return (string(coded) + "000")[:length]
 }

@@ -37,8 +37,10 @@ type Value struct {
 
 	level    level
 	literal  bool
-	calendar bool // it is from make_interval, whose type can only be added to a time or taken from one
-	listed   bool // it is an array that was written item by item
+	calendar bool     // it is from make_interval, whose type can only be added to a time or taken from one
+	entries  *entries // it is a map, which can only be asked for a key
+	rounded  bool     // it is a sum or a statistic of floats, whose last digit depends on the formula
+	listed   bool     // it is an array that was written item by item
 }
 
 // Binder is what rules need of the binder. Its methods bail, as rules do.
@@ -176,7 +178,7 @@ func (c *Call) fill(text string, args []Value) template {
 			}
 		case *syntax.Positional:
 			arg := args[e.Index-1]
-			c.refuseCalendar(arg)
+			c.refuseUnstorable(arg)
 			if need, tight := needs[e]; tight && arg.level < need {
 				arg.SQL = "(" + arg.SQL + ")"
 			} else if syntax.Expr(e) == tree {
@@ -207,7 +209,7 @@ func (c *Call) sql(result spark.Type, text string, args ...Value) Value {
 
 // Firm casts a value's plan and SQL to the type that stores its Type, if they are of another.
 func (c *Call) Firm(v Value) Value {
-	c.refuseCalendar(v)
+	c.refuseUnstorable(v)
 	stored := v.Type.Storage()
 	if v.Expr.Type.Equal(stored) || v.Type.Kind == table.Null {
 		return v
@@ -221,7 +223,10 @@ func (c *Call) Firm(v Value) Value {
 	return firm
 }
 
-func (c *Call) refuseCalendar(v Value) {
+func (c *Call) refuseUnstorable(v Value) {
+	if v.entries != nil {
+		c.unsupported("a map, except one that is written out and at once asked for a key")
+	}
 	if v.calendar {
 		c.unsupported("make_interval, except as an amount that is added to a time or taken from one")
 	}

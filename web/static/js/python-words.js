@@ -136,6 +136,7 @@ const dataFrame = {
   first: ["", "Runs the query and gives its first row."],
   columns: [null, "The names of the columns, as a list."],
   printSchema: ["", "Prints each column's name and type."],
+  explain: ["", "Prints a model of the shuffles, sorts and windows that Spark would plan."],
   createOrReplaceTempView: ["name", "Lets SQL read the DataFrame under this name."],
 };
 

@@ -85,6 +85,7 @@ type Frame struct {
 	source *source
 	using  bool // a project that hides the second copy of a join's keys
 	legacy bool // ANSI mode was off at the last step that computes
+	spread bool // see spreadOf
 	depth  int
 	at     Origin
 }
@@ -99,6 +100,7 @@ type source struct {
 
 func (env *Env) add(f Frame, inputs ...*Frame) *Frame {
 	f.inputs, f.at, f.legacy = inputs, env.Here(), env.Session.Legacy
+	f.spread = spreadOf(&f)
 	for _, input := range inputs {
 		f.depth = max(f.depth, input.depth+1)
 	}

@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,8 +69,16 @@ func (env *Env) Statement(sql string) syntax.Statement {
 	return tree
 }
 
+// severalNames matches a call with a name for each of its columns.
+var severalNames = regexp.MustCompile(`(?is)^(.*\))\s*AS\s*\(((?:\s*(?:\w+|` + "`[^`,]+`" + `)\s*,?)+)\)\s*$`)
+
 // Parse reads an expression, perhaps with an alias, as expr and selectExpr do.
 func (env *Env) Parse(text string) *Expr {
+	if match := severalNames.FindStringSubmatch(text); match != nil {
+		if e := env.Parse(match[1]); e.GivesColumns() {
+			return e.AsSeveral(Map(strings.Split(match[2], ","), func(name string) string { return strings.Trim(strings.TrimSpace(name), "`") }))
+		}
+	}
 	source := "SELECT " + text
 	var sel *syntax.Select
 	if q, ok := env.Statement(source).(*syntax.Query); ok {
@@ -178,8 +187,9 @@ func (r *reader) form(root syntax.Expr, span diag.Span) *Expr {
 	e.Parts = r.around(span, Map(holes, func(h hole) diag.Span { return h.span }))
 	switch root := root.(type) {
 	case *syntax.Call:
-		if e.Func = strings.ToLower(root.Name.Text); e.Func == "struct" {
-			return Call("struct", r.fields(root)...)
+		// These are taken apart later, so each argument must be an expression of its own.
+		if e.Func = strings.ToLower(root.Name.Text); e.Func == "struct" || e.Func == "stack" || e.Func == "map" {
+			return Call(e.Func, r.fields(root)...)
 		}
 	case *syntax.Literal, *syntax.Cast, *syntax.Case:
 	default:

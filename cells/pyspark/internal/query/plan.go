@@ -105,7 +105,7 @@ func (p *planner) plan(f *Frame, used map[*attr]bool) *operator {
 	case project:
 		return p.windows(f, op.inputs[0], items, columns)
 	case filter:
-		return p.filter(op)
+		return p.filter(f, conjuncts(f.keys[0]), op.inputs[0])
 	case group, dedupe:
 		op.clusters, op.keys = true, p.keys(f, f.keys)
 		op.inputs[0] = pick(traitsOf(items)&needsOrder == 0 && f.step == group, unsorted(op.inputs[0]), op.inputs[0])
@@ -220,16 +220,38 @@ func stacked(op, below *operator, reads map[*attr]bool) *operator {
 
 var topRanks = regexp.MustCompile(`^[^<=>!]+(<=|<|==?) *\d{1,3}$`)
 
-// filter also marks a window that Spark cuts short, because only its first ranks are kept.
-func (p *planner) filter(op *operator) *operator {
-	condition, below := op.from.keys[0], op.inputs[0]
-	op.text = "Filter " + p.text(condition)
-	if below.from.step == sort { // the filter goes first
-		op.inputs, below.inputs = below.inputs, []*operator{op}
-		p.filter(op)
+func conjuncts(e *Expr) []*Expr {
+	if e.Func != "and" {
+		return []*Expr{e}
+	}
+	return slices.Concat(Map(e.Args, conjuncts)...)
+}
+
+// filter goes ahead of a sort, and its conditions on partition keys go ahead of a window.
+// It also marks a window that Spark cuts short, because only its first ranks are kept.
+func (p *planner) filter(f *Frame, conditions []*Expr, below *operator) *operator {
+	var early, late []*Expr
+	for _, condition := range conditions {
+		var refs []*Expr
+		condition.walk(func(e *Expr) bool {
+			if e.Kind == Ref {
+				refs = append(refs, e)
+			}
+			return true
+		})
+		if below.from.step == sort || below.makes != nil && condition.has&hasVolatile == 0 && within(p.keys(f, refs), below.keys) {
+			early = append(early, condition)
+		} else {
+			late = append(late, condition)
+		}
+	}
+	if early != nil {
+		below.inputs[0] = p.filter(f, early, below.inputs[0])
+	}
+	if late == nil {
 		return below
 	}
 	onlyRanks := len(below.calls) > 0 && !slices.ContainsFunc(below.calls, func(call string) bool { return !strings.HasSuffix(call, "rank()") && call != "row_number()" })
-	below.groupLimit = onlyRanks && overlap(refsIn(condition), below.ranks) && topRanks.MatchString(p.text(condition))
-	return op
+	below.groupLimit = onlyRanks && slices.ContainsFunc(late, func(e *Expr) bool { return overlap(refsIn(e), below.ranks) && topRanks.MatchString(p.text(e)) })
+	return &operator{from: f, text: "Filter " + p.text(All(late...)), inputs: []*operator{below}}
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -192,6 +193,19 @@ func (s *scope) tied(e *Expr) *Expr {
 			Hintf(`The column was taken from another DataFrame, or from this one before a step replaced or dropped it. col(%q) means the column that has the name now.`, e.column.Name))
 	}
 	return newColumn(spark.Field{Name: e.column.Name, Type: c.Type}, id, c.qualifier).ref.Placed(e.At)
+}
+
+// Matching is a star without the columns that a regular expression between backquotes does not match. Other text is a name.
+func (env *Env) Matching(f *Frame, text string) *Expr {
+	if len(text) < 2 || text[0] != '`' || !strings.HasSuffix(text, "`") {
+		return env.Col(f, text)
+	}
+	pattern, err := regexp.Compile("(?i)^(?:" + text[1:len(text)-1] + ")$")
+	if err != nil {
+		env.Fail(diag.Unsupportedf(diag.Span{}, "the regular expression %s", text))
+	}
+	others := slices.DeleteFunc(f.Refs(), func(ref *Expr) bool { return pattern.MatchString(ref.column.Name) })
+	return built(Expr{Kind: Star, from: f, Args: others})
 }
 
 // reads reports whether other is f or lies below it.

@@ -13,10 +13,12 @@ import (
 func (env *Env) Select(f *Frame, items []*Expr) *Frame {
 	s := &scope{env: env, frame: f}
 	items = s.list(items)
+	env.placeRows(s.frame, items)
+	s.frame = env.bucketed(s.frame, items)
 	has := traitsOf(items)
 	if has&hasGenerator != 0 {
-		if i := slices.IndexFunc(items, func(e *Expr) bool { return strings.HasPrefix(e.bare().Func, "posexplode") && len(e.bare().Args) == 1 }); i >= 0 {
-			return env.posexplode(s.frame, items, i)
+		if i := slices.IndexFunc(items, (*Expr).GivesColumns); i >= 0 {
+			return env.generate(s.frame, items, i)
 		}
 	}
 	if has&hasAggregate != 0 {
@@ -47,24 +49,6 @@ func (env *Env) Select(f *Frame, items []*Expr) *Frame {
 		return columnOf(e, e.bare().column.Field)
 	})
 	return env.add(Frame{step: project, items: items, Columns: columns}, s.frame)
-}
-
-// posexplode is a select whose item i gives two columns. It explodes pairs of a position and a value.
-func (env *Env) posexplode(f *Frame, items []*Expr, i int) *Frame {
-	names, call := []string{"pos", "col"}, items[i].bare()
-	if items[i].Kind == Alias {
-		names = items[i].Parts
-	}
-	if len(names) != 2 {
-		env.Fail(spark.Analysis.Errorf("UDTF_ALIAS_NUMBER_MISMATCH", "The number of aliases does not match the number of columns: expected 2, but got %d.", len(names)).
-			Hintf(`posexplode gives two columns. Name both in select: .alias("pos", "value").`))
-	}
-	value, position := NewVariable(), NewVariable()
-	pairs := Call("transform", call.Args[0], NewLambda([]*Expr{value, position}, Call("struct", position.As("pos"), value.As("col"))))
-	items[i] = Call(strings.TrimPrefix(call.Func, "pos"), pairs).As("pair")
-	exploded := env.Select(f, items)
-	refs := exploded.Refs()
-	return env.Select(exploded, slices.Replace(refs, i, i+1, withFields(refs[i], []string{"pos"}).As(names[0]), withFields(refs[i], []string{"col"}).As(names[1])))
 }
 
 func (env *Env) bindItems(f *Frame, step clauses) []spark.Field {
@@ -129,14 +113,31 @@ func (env *Env) Drop(f *Frame, dropped []*Expr) *Frame {
 // Group is the frame of the keys and some aggregates. grouping is ROLLUP, CUBE or empty.
 func (env *Env) Group(f *Frame, keys, aggregates []*Expr, grouping string) *Frame {
 	s := &scope{env: env, frame: f}
-	keys = s.list(keys)
-	items := slices.Concat(keys, s.list(aggregates))
+	keys, aggregates = s.list(keys), s.list(aggregates)
+	env.placeRows(s.frame, keys)
+	env.placeRows(s.frame, aggregates)
+	s.frame = env.bucketed(s.frame, keys)
+	for i, e := range aggregates {
+		aggregates[i] = withKeys(e, keys)
+	}
+	items := slices.Concat(keys, aggregates)
 	if len(keys) == 0 && traitsOf(items)&hasAggregate == 0 {
 		// Without an aggregate, SQL would give a row for each row.
 		counted := env.group(s.frame, nil, append(items, CountAll()), "")
 		return env.Select(counted, counted.Refs()[:len(items)])
 	}
 	return env.group(s.frame, Map(keys, func(key *Expr) *Expr { return env.byPosition(key, items, "GROUP").bare() }), items, grouping)
+}
+
+// withKeys is e with the keys written out if it is grouping_id(), under the name that it had.
+func withKeys(e *Expr, keys []*Expr) *Expr {
+	if e.Kind == Alias {
+		return e.mapArgs(func(call *Expr) *Expr { return withKeys(call, keys).bare() })
+	}
+	if e.Func == "grouping_id" && len(e.Args) == 0 && len(keys) > 0 {
+		return Call(e.Func, Map(keys, (*Expr).bare)...).As("grouping_id()")
+	}
+	return e
 }
 
 // byPosition is the item that a key stands for if it is a whole number, even one made with lit; else the key.
@@ -154,6 +155,11 @@ func (env *Env) byPosition(key *Expr, items []*Expr, clause string) *Expr {
 
 // CountAll is count(*).
 func CountAll() *Expr { return Template("count", "count(*)") }
+
+// CountsStar reports whether e has a CountAll in it. One that was read from SQL does not count, since Spark reads that as count(1).
+func (e *Expr) CountsStar() bool {
+	return e.Func == "count" && e.Parts[0] == "count(*)" && e.first != Atom || slices.ContainsFunc(e.Args, (*Expr).CountsStar)
+}
 
 func (env *Env) group(f *Frame, keys, items []*Expr, grouping string) *Frame {
 	columns := make([]*Column, len(items))

@@ -20,6 +20,11 @@ func Create(in *py.Interp, records []py.Value, schema py.Value, verify bool) ([]
 		}
 		return in.Str(v)
 	}}
+	for _, record := range records {
+		if _, ok := record.(*py.Instance); ok {
+			py.Refuse("rows that are instances of %s; write them as tuples, dicts or Rows", py.TypeName(record))
+		}
+	}
 	if names, isList := py.AsSequence(schema); isList || schema == nil {
 		fields := inferSchema(in, records, mapped(names, py.ToString))
 		columns, _ := w.fields(fields, records)

@@ -17,6 +17,7 @@ const (
 	TypeError       spark.Class = "PySparkTypeError"
 	ValueError      spark.Class = "PySparkValueError"
 	AttributeError  spark.Class = "PySparkAttributeError"
+	AssertionError  spark.Class = "PySparkAssertionError"
 	runtimeError    spark.Class = "PySparkRuntimeError"
 	keyError        spark.Class = "PySparkKeyError"
 	PythonException spark.Class = "PythonException"

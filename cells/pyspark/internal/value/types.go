@@ -32,7 +32,7 @@ func defineTypes() {
 		Byte:Integral Short:Integral Integer:Integral Long:Integral Float:Fractional Double:Fractional Decimal:Fractional Date:Atomic Timestamp:Atomic
 		DayTimeInterval:Atomic YearMonthInterval:Atomic Array:Data Struct:Data Map:Data Binary:Atomic TimestampNTZ:Atomic Char:Atomic Varchar:Atomic Variant:Atomic`) {
 		name, parent, _ := strings.Cut(line, ":")
-		class := &py.Type{Name: name + "Type", Module: "pyspark.sql.types", Lacks: "json jsonValue fromJson toInternal fromInternal needConversion toDDL toNullable"}
+		class := &py.Type{Name: name + "Type", Module: "pyspark.sql.types", Lacks: "fromJson toInternal fromInternal needConversion toDDL toNullable"}
 		if class.New = py.Def(class.Name+"(*args, **kwargs)", func(*py.Interp, []py.Value) py.Value { return py.Refuse("%s", class.Name) }); parent != "" {
 			class.Bases = []*py.Type{typeClasses[parent]}
 		}
@@ -59,8 +59,15 @@ func defineTypes() {
 	define("Struct", "fields=None", newSchema)
 	typeClasses["Data"].Methods = py.Methods(
 		py.Def("simpleString(self)", func(in *py.Interp, a []py.Value) py.Value { return instance(in, "self", a[0]).String() }),
+		py.Def("jsonValue(self)", func(in *py.Interp, a []py.Value) py.Value { return jsonValue(in, instance(in, "self", a[0])) }),
+		py.Def("json(self)", func(in *py.Interp, a []py.Value) py.Value {
+			return in.CallArgs(in.Attr(in.Import("json"), "dumps"), py.Args{
+				Pos: []py.Value{jsonValue(in, instance(in, "self", a[0]))},
+				Kw:  []py.Keyword{{Name: "separators", Value: py.Tuple{",", ":"}}, {Name: "sort_keys", Value: true}},
+			})
+		}),
 		py.Def("typeName(self)", func(_ *py.Interp, a []py.Value) py.Value {
-			return strings.ToLower(strings.TrimSuffix(py.TypeOf(a[0]).Name, "Type"))
+			return typeName(py.TypeOf(a[0]))
 		}))
 	typeClasses["Field"].Methods = py.Methods(py.Def("simpleString(self)", func(_ *py.Interp, a []py.Value) py.Value {
 		return a[0].(*structField).Name + ":" + a[0].(*structField).Field.Type.String()
@@ -69,6 +76,27 @@ func defineTypes() {
 		py.Def("StructType.add(self, field, data_type=None, nullable=True, metadata=None)", addField),
 		py.Def("fieldNames(self)", func(_ *py.Interp, a []py.Value) py.Value { return py.NewList(namesOf(a[0].(*Schema).Fields)) }),
 		py.Def("treeString(self)", func(_ *py.Interp, a []py.Value) py.Value { return Tree(a[0].(*Schema).Fields, 0) }))
+}
+
+func typeName(class *py.Type) string {
+	return strings.NewReplacer("type", "", "null", "void").Replace(strings.ToLower(class.Name))
+}
+
+func jsonValue(in *py.Interp, t spark.Type) py.Value {
+	dict := func(pairs ...py.Tuple) *py.Dict { return (&py.Dict{}).Update(in, py.NewList(pairs)) }
+	switch {
+	case t.Vector:
+		return py.Refuse("a vector's type as JSON")
+	case t.Kind == table.List:
+		return dict(py.Tuple{"type", "array"}, py.Tuple{"elementType", jsonValue(in, t.Item())}, py.Tuple{"containsNull", t.Item().Nullable})
+	case t.Kind == table.Struct:
+		return dict(py.Tuple{"type", "struct"}, py.Tuple{"fields", py.NewList(mapped(t.Fields, func(f spark.Field) *py.Dict {
+			return dict(py.Tuple{"name", f.Name}, py.Tuple{"type", jsonValue(in, f.Type)}, py.Tuple{"nullable", f.Type.Nullable}, py.Tuple{"metadata", dict()})
+		}))})
+	case t.Kind == table.Decimal || t.Kind == table.Interval:
+		return t.String()
+	}
+	return typeName(classOf(t))
 }
 
 func newSchema(in *py.Interp, a []py.Value) py.Value {
