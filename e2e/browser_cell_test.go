@@ -55,7 +55,7 @@ const holdAnswers = `(() => {
 	const send = window.fetch;
 	window.held = [];
 	window.fetch = async (url, options) => {
-		if (/\/(inspect|functions|version)$/.test(url)) return send(url, options); // the editor's, not a run
+		if (/\/(inspect|functions|version)$|^\/api\/items/.test(url)) return send(url, options); // the editor's or a save, not a run
 		const response = await send(url, {...options, signal: null});
 		const text = await response.text();
 		await new Promise((release) => window.held.push(release));

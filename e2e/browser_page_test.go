@@ -19,7 +19,7 @@ func everyLessonOpens(p *tab) {
 		p.sees("#contents [aria-current] span", title)
 		p.check(`$$("main > .forms .cell").length > 0 && $$("main > .forms .cell").every((c) => c.dataset.state === "fresh" && c.querySelector(".result"))`, "true")
 		p.check(`$("[data-verdict=differ], [data-verdict=unproven], .course-faults")`, "null")
-		p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch")`, "false")
+		p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch" && !r.name.includes("/api/items"))`, "false")
 		p.check(pageFits, "true")
 		if i < len(titles)-1 {
 			p.follow("[rel=next]")

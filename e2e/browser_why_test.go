@@ -225,7 +225,7 @@ func hoverLights(p *tab) {
 	p.await(`texts(".lit td:nth-child(2)")`, "Tablet|Tablet")
 	p.hover("h1")
 	p.await(`texts(".lit")`, "")
-	p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch" && !r.name.endsWith("/version"))`, "false")
+	p.check(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch" && !/\/api\/(version|items)/.test(r.name))`, "false")
 }
 
 func stepsStrip(p *tab) {

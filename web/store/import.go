@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path"
@@ -157,7 +158,7 @@ type entryReader struct {
 // Read implements io.Reader.
 func (r entryReader) Read(into []byte) (int, error) {
 	n, err := r.content.Read(into)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = damaged(r.entry, err)
 	}
 	return n, err
@@ -225,14 +226,13 @@ func (c change) importItems(entry *zip.File, replaceDrafts bool, done *Imported)
 
 func (c change) importItem(archived archivedItem, replaceDrafts bool, done *Imported) error {
 	stored, err := c.item(archived.Key)
-	isDraft := strings.HasPrefix(archived.Key, "draft:")
 	switch {
 	case err != nil || sameValue(stored.Value, &archived.Value):
 		return err
-	case stored.Value == nil || isDraft && replaceDrafts:
+	case stored.Value == nil || isDraft(archived.Key) && replaceDrafts:
 		done.Items++
 		return c.putItem(Item{archived.Key, &archived.Value, stored.Revision + 1, archived.Updated})
-	case isDraft:
+	case isDraft(archived.Key):
 		done.Differing++
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -34,23 +35,25 @@ func (s *Store) Items(ctx context.Context, learner Learner, prefix string) ([]It
 }
 
 // SaveItem stores a value that builds on item.Revision, and returns what is stored, also with ErrConflict.
-// A value that is already there is no conflict, so a save can be repeated.
+// A value that is already there is no conflict, so a save can be repeated. Only drafts conflict: of progress, the last save wins.
 func (s *Store) SaveItem(ctx context.Context, learner Learner, item Item) (stored Item, err error) {
 	err = s.write(ctx, learner, func(c change) error {
 		if stored, err = c.item(item.Key); err != nil || sameValue(stored.Value, item.Value) {
 			return err
 		}
-		if stored.Revision != item.Revision {
+		if isDraft(item.Key) && stored.Revision != item.Revision {
 			return ErrConflict
 		}
-		stored = Item{item.Key, item.Value, item.Revision + 1, time.UnixMilli(c.now).UTC()}
-		if err := c.putItem(stored); err != nil || item.Revision > 0 {
+		stored = Item{item.Key, item.Value, stored.Revision + 1, time.UnixMilli(c.now).UTC()}
+		if err := c.putItem(stored); err != nil || stored.Revision > 1 {
 			return err
 		}
 		return c.checkItemCount()
 	})
 	return stored, err
 }
+
+func isDraft(key string) bool { return strings.HasPrefix(key, "draft:") }
 
 func sameValue(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b }
 

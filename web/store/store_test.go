@@ -109,6 +109,10 @@ func TestRevisions(t *testing.T) {
 			t.Errorf("step %d gave revision %d, %v", i, got.Revision, err)
 		}
 	}
+	must(s.SaveItem(ctx, ann, Item{Key: "last:lesson", Value: new("one")}))
+	if got := must(s.SaveItem(ctx, ann, Item{Key: "last:lesson", Value: new("two")})); *got.Value != "two" || got.Revision != 2 {
+		t.Errorf("stale progress gave %v", got)
+	}
 	for _, item := range []Item{{Key: "x"}, {Key: "draft:"}, {Key: "draft:a\nb"}, {Key: "draft:big", Value: new(strings.Repeat("x", MaxItemBytes+1))}} {
 		if err := failure(s.SaveItem(ctx, ann, item)); !isInvalid(err) {
 			t.Errorf("%q gave %v", item.Key, err)

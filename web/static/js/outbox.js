@@ -7,7 +7,6 @@
  * @property {number} revision what it builds on
  * @property {unknown} value
  * @property {string[]} ancestors fingerprints of the values that it grew from since that revision
- * @property {boolean} overwrites whether it replaces a newer value without asking
  * @property {string} page the path where it was typed
  * @property {number} time
  */
@@ -83,7 +82,7 @@ export async function deliver(entry) {
     const answer = await response.json();
     if (response.ok) return { revision: answer.revision };
     if (response.status !== 409) return { problem: answer.error.message, passing: response.status >= 500 };
-    const harmless = entry.overwrites || entry.ancestors.includes(fingerprint(answer.value));
+    const harmless = entry.ancestors.includes(fingerprint(answer.value));
     return harmless && answer.revision !== entry.revision ? deliver({ ...entry, revision: answer.revision }) : { conflict: answer };
   } catch {
     return { problem: "", passing: true };

@@ -1,6 +1,6 @@
 // Says on every page whether the learner's work is saved. view/work.templ draws the two places.
 
-import { find } from "./dom.js";
+import { all, find } from "./dom.js";
 import { element } from "./markup.js";
 import { put } from "./outbox.js";
 
@@ -47,12 +47,18 @@ function button(label, action) {
   return control;
 }
 
+/** @param {HTMLElement} question it may be in a cell of the language that is not on view */
+function reveal(question) {
+  if (!question.checkVisibility()) all(document, ".languages [aria-pressed=false]")[0]?.click();
+  question.focus();
+}
+
 /**
  * @param {string} key
  * @param {Unsaved} state
  */
 function warning(key, { kept, problem, question, stray }) {
-  if (question) return ["Not saved: there are two versions.", button("Choose one", () => question.focus())];
+  if (question) return ["Not saved: there are two versions.", button("Choose one", () => reveal(question))];
   if (stray) {
     const text = URL.createObjectURL(new Blob([JSON.stringify(stray.value, null, 2)], { type: "application/json" }));
     const discard = () => {

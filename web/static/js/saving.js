@@ -52,7 +52,7 @@ export class Saved {
    * Draw the page from `value` afterwards: it is the unsaved text of an earlier visit, if there is any.
    * @param {string} url
    * @param {{revision: number, value: T}} stored what the page was served with
-   * @param {Asking<T>} [asking] without it, the last save wins
+   * @param {Asking<T>} [asking] left out for progress, of which the server lets the last save win
    */
   constructor(url, stored, asking) {
     this.#url = url;
@@ -116,7 +116,8 @@ export class Saved {
   #adopt() {
     const [key, entry] = entries(this.#url)[0] ?? [];
     if (!key || !entry) return;
-    this.#revision = entry.revision;
+    const grewFromServed = entry.ancestors.includes(fingerprint(this.#value));
+    this.#revision = grewFromServed ? Math.max(this.#revision, entry.revision) : entry.revision;
     this.#show(/** @type {T} */ (entry.value));
     this.#hold(entry.ancestors);
     if (this.#kept) put(key, null);
@@ -126,7 +127,7 @@ export class Saved {
   /** @param {string[]} ancestors */
   #hold(ancestors) {
     const [url, revision, value] = [this.#url, this.#revision, this.#value];
-    this.#unsaved = { url, revision, value, ancestors, overwrites: !this.#asking, page: location.pathname, time: Date.now() };
+    this.#unsaved = { url, revision, value, ancestors, page: location.pathname, time: Date.now() };
     this.#kept = put(ownKey(url), this.#unsaved);
     this.#report();
   }
