@@ -43,8 +43,11 @@ func TestTheCheatSheetRuns(t *testing.T) {
 	add := func(sql, python string) {
 		snippets++
 		warns := ""
-		if strings.Contains(sql, "ROWS 2 PRECEDING") {
-			warns = "warns=rows-not-days" // the days have a gap, which tells ROWS from RANGE
+		// The table has a gap and a NULL on purpose, and the sheet's traps warn of both.
+		for words, code := range map[string]string{"ROWS 2 PRECEDING": "rows-not-days", "OVER best": "null-order"} {
+			if strings.Contains(sql, words) {
+				warns = "warns=" + code
+			}
 		}
 		fmt.Fprintf(&lesson, "```sql id=s%d %s\n%s\n```\n\n```python %[2]s\n%[4]s.show()\n```\n\n", snippets, warns, sql, python)
 	}

@@ -17,12 +17,12 @@ const (
 FROM sales
 WINDOW s AS (PARTITION BY shop),
        w AS (s ORDER BY day),
-       best AS (s ORDER BY amount DESC NULLS LAST)`
+       best AS (s ORDER BY amount DESC)`
 
 	SheetPySpark = `from pyspark.sql import Window, functions as F
 s = Window.partitionBy("shop")
 w = s.orderBy("day")
-best = s.orderBy(F.desc_nulls_last("amount"))
+best = s.orderBy(F.desc("amount"))
 sales.withColumn("so_far", F.sum("amount").over(w))`
 )
 
