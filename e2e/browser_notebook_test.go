@@ -29,6 +29,7 @@ func TestNotebooksInABrowser(t *testing.T) {
 		{"corrections", correctAFile},
 		{"arranging cells", arrangeCells},
 		{"stopping Run all", stopRunningAll},
+		{"translating what only DuckDB ran", translateDuckDBsResult},
 		{"pasting", pasteRowsAndPrograms},
 		{"typing while the server is away", notebookOffline},
 		{"two versions", notebookConflict},
@@ -219,6 +220,16 @@ func stopRunningAll(p *tab) {
 	p.command("stop")
 	p.settle(code(1), "stale")
 	p.sees(".staleness", "Not run yet|Not run yet")
+}
+
+func translateDuckDBsResult(p *tab) {
+	p.ordersNotebook()
+	p.chooseEngine(code(1), "duckdb")
+	p.click(".as-pyspark summary")
+	p.await(`texts(".as-pyspark .listing").includes("partitionBy")`, "true")
+	p.chooseEngine(code(1), "both")
+	p.run(code(1), "PIVOT orders ON shop USING sum(amount)")
+	p.await(`texts(".as-pyspark .fault").includes("PIVOT")`, "true")
 }
 
 func pasteRowsAndPrograms(p *tab) {

@@ -14,7 +14,8 @@ export function translateOnOpening(root, requests, shown) {
     const run = shown();
     if (!fold || !run || fold.querySelector("figure")) return;
     const slot = find(fold, ".dialects", HTMLElement);
-    const answer = await requests.again({ ...run, translate: true });
+    const engine = run.engine === "duckdb" ? "both" : run.engine; // it is the native engine that reads the query
+    const answer = await requests.again({ ...run, engine, translate: true });
     if (!answer) return;
     if ("problem" in answer) return slot.replaceChildren(answer.problem);
     const figures = all(answer.outcome, "figure");
