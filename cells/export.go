@@ -148,7 +148,8 @@ func (r *run) sparkChanges(before engine.Catalog, typed Statement, dialect synta
 		if old.Table == nil || entry.Table == nil {
 			return !existed || old.Table != entry.Table || old.SQL != entry.SQL
 		}
-		return old.Table != entry.Table && !(slices.Equal(old.Table.Names, entry.Table.Names) && compare.Identical(old.Table, entry.Table))
+		same := old.Table == entry.Table || slices.Equal(old.Table.Names, entry.Table.Names) && compare.Identical(old.Table, entry.Table)
+		return !same
 	}
 	for _, entry := range after.Entries() {
 		// A DataFrame does not follow a table that is replaced, so a view of one is made again.

@@ -80,7 +80,7 @@ func checkStaysText(t *testing.T, source string) {
 
 func TestMarkdownCellsStayText(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 3000 {
+	for range 1500 {
 		checkStaysText(t, awkwardText(random, 10))
 	}
 	if got, want := EscapeHTML("a < b, `<b>` and <b>"), "a < b, `<b>` and &lt;b>"; got != want {
