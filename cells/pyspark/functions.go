@@ -60,7 +60,10 @@ var specialFunctions = map[string]func(s *Session, a []py.Value) *query.Expr{
 		return query.Template("sum", "sum(DISTINCT §)", s.named(a[0]))
 	},
 	"nth_value(col, offset, ignoreNulls=False)": func(s *Session, a []py.Value) *query.Expr {
-		return query.Template("nth_value", "nth_value(§, §)"+pick(s.in.Truth(a[2]), " IGNORE NULLS", ""), s.named(a[0]), s.lit(a[1]))
+		return query.Template("nth_value", "nth_value(§, §)"+pick(s.in.Truth(a[2]), " IGNORE NULLS", ""), s.named(a[0]), s.argument('c', a[1]))
+	},
+	"ntile(n)": func(s *Session, a []py.Value) *query.Expr {
+		return query.Call("ntile", s.lit(s.in.Call(py.IntType, a[0])))
 	},
 	"log(arg1, arg2=None)": func(s *Session, a []py.Value) *query.Expr {
 		if a[1] == nil {
@@ -169,6 +172,9 @@ func (s *Session) argument(mode rune, v py.Value) *query.Expr {
 		v = py.NewList(tuple)
 	}
 	switch {
+	case mode == 'c' && isColumn(v):
+		value.Raise(value.TypeError.Errorf("NOT_ITERABLE", "Column is not iterable.").
+			Hintf("An offset or a default must be a plain Python value here. For a default from a column, write coalesce(lag(…).over(w), column)."))
 	case mode == 'λ':
 		return s.lambda(v)
 	case mode == ' ', mode == 'n' && isString:

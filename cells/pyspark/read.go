@@ -84,7 +84,7 @@ func (s *Session) readFile(r *frameReader, paths, schema py.Value) py.Value {
 	}
 	file := s.loadedFile(text("path", all[0]))
 	switch header := r.options["header"] == "true"; {
-	case r.format != file.Format && !(file.Format == "xlsx" && strings.Contains(r.format, "excel")):
+	case r.format != file.Format && (file.Format != "xlsx" || !strings.Contains(r.format, "excel")):
 		py.Refuse("reading a file of the format %s as %s; write spark.table(%q)", file.Format, r.format, file.Table)
 	case r.format == "csv" && !header && !file.Nameless:
 		py.Refuse("reading the names of the columns as a row; write header=True")

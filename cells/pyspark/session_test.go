@@ -166,5 +166,9 @@ func BenchmarkChainOfDependentSteps(b *testing.B) {
 }
 
 func BenchmarkUDF(b *testing.B) {
-	benchmark(b, "spark.range(%d).select(F.sum(F.udf(lambda v: v * 2 + 1, 'long')('id'))).show()", 100_000, 1_000_000)
+	benchmark(b, "spark.range(%d).select(F.sum(F.udf(lambda v: v * 2 + 1, 'long')('id'))).show()", 10_000, 100_000, 1_000_000)
+}
+
+func BenchmarkSmallCell(b *testing.B) {
+	benchmark(b, "df.withColumn('r', F.rank().over(w)).withColumn('s', F.sum('x').over(w.rowsBetween(-%d, 0))).filter('r <= 2').show()", 2)
 }

@@ -8,11 +8,12 @@ import _ "embed"
 //	x          takes a Column or a column's name
 //	x:n        also takes a number or another constant that is no string
 //	x:v        takes a Column or a constant, so a string is text
+//	x:c        takes only a constant
 //	x:f        is a flag, written only if it is true
 //	x:λ        takes a Python function of Columns
 //	x=…        may be left out; what follows = is the SQL for it if a later argument is given
 const signatures = `
-	row_number|rank|dense_rank|percent_rank|cume_dist(); ntile(n:v); lag|lead(col, offset:v=1, default:v=);
+	row_number|rank|dense_rank|percent_rank|cume_dist(); lag|lead(col, offset:c=1, default:c=);
 
 	sum|avg|min|max|stddev|std|stddev_samp|stddev_pop|variance|var_samp|var_pop|skewness|kurtosis|product|median(col); mean>avg(col);
 	collect_list|collect_set|array_agg|count_if|bool_and|bool_or|every|some|bit_and|bit_or|bit_xor|try_sum|try_avg|grouping(col);

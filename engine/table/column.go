@@ -77,7 +77,7 @@ func New[T Scalar](typ Type, values []T, nulls Bitmap) *Column {
 	var data vector = flat[T](values)
 	switch values := any(values).(type) {
 	case []string:
-		data = Text{Codes: Sequence[uint32](len(values)), Dict: values}
+		data = NewText(Text{Codes: Sequence[uint32](len(values)), Dict: values}, nil).data
 	case []Int128:
 		if narrow, ok := narrowed(values, nulls); ok {
 			data = flat[int64](narrow)

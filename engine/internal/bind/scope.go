@@ -106,8 +106,9 @@ type scope struct {
 	fields  fields
 	block   *Block // the SELECT, if this is a clause of one
 	clause  *clause
-	variant string       // see sparkfn.Framed
-	lambda  *lambdaScope // the innermost one around this place
+	variant string         // see sparkfn.Framed
+	lambda  *lambdaScope   // the innermost one around this place
+	within  []*syntax.Call // the window calls whose keys are being bound, in Spark's dialect
 }
 
 func (s scope) in(c *clause) scope {

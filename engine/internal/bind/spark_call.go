@@ -48,6 +48,11 @@ func (s scope) callValue(e *syntax.Call) sparkfn.Value {
 	if e.Over.Base.Text != "" && !e.Over.Bare && (e.Over.PartitionBy != nil || e.Over.OrderBy != nil || e.Over.Frame != nil) {
 		s.onlyDuckDB(e.Over.Span, "(", "Spark cannot add to a named window. Write the window out in full.")
 	}
+	if slices.Contains(s.within, e) {
+		c.Fail(spark.Analysis.Errorf("UNSUPPORTED_EXPR_FOR_OPERATOR", "The window `%s` is defined in terms of itself.", e.Over.Base.Text).
+			Hintf("Compute the inner window in a subquery, and use its column."))
+	}
+	inner.within = append(slices.Clip(s.within), e)
 	over := s.block.writeOut(e.Over)
 	window := inner.sparkWindow(over)
 	c.CheckWindow(rule, window)
