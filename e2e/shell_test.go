@@ -178,7 +178,7 @@ func TestShellReadsASpreadsheetsFile(t *testing.T) {
 	dir := folderOf(t, map[string]string{"t.csv": saved, "q.sql": "SELECT min(day) AS d, max(paid) AS p FROM t"})
 	for _, test := range []struct{ flags, stdout, stderr string }{
 		{"t=t.csv", "", `line 4 has "01/02/2024"`},
-		{"t=t.csv --dates dmy", "", "--decimal comma for 1234"},
+		{"t=t.csv --dates dmy", "", "--decimal comma to read it as 1234"},
 		{"t=t.csv --dates dmy --decimal comma", "d,p\n2024-01-02,1234\n", `line 6 has "x"`},
 		{"t=/dev/stdin --dates mdy --decimal point", "d,p\n2024-01-02,6.000\n", "line 3 names the columns"},
 		{"t=t.csv --text day --text PAID", "d,p\n01/02/2024,6\n", "same"},

@@ -108,7 +108,7 @@ func offerEncodings(problem *Problem, content []byte) *Problem {
 		candidate, _ := encodingOf(choice.Value)
 		sample, _ := candidate.NewDecoder().Bytes(line[:min(len(line), sampled)])
 		if text := fmt.Sprintf("%.*s", shown, sample); !strings.ContainsAny(text, "\uFFFD\x00") {
-			problem.offer("encoding", choice.Value, fmt.Sprintf("read %q", text))
+			problem = problem.offer("encoding", choice.Value, fmt.Sprintf("read %q", text))
 		}
 	}
 	return problem

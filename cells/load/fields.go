@@ -3,11 +3,9 @@ package load
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -149,18 +147,16 @@ func withoutLeadingZeros(value string) string {
 
 // fromDayNumber respells 20240131, or a spreadsheet's serial date such as 45322.5, and leaves other values as they are.
 func fromDayNumber(value string) string {
-	const firstSerial, lastSerial, serialOf1970 = 61, 2_958_465, 25_569 // spreadsheets count a February 29 in 1900
+	const lastSerial = 2_958_465 // the end of 9999
 	if digits, rest := cutDigits(value); len(digits) == 8 && rest == "" {
 		return value[:4] + "-" + value[4:6] + "-" + value[6:]
 	}
 	serial, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64)
-	if err != nil || !(serial >= firstSerial && serial <= lastSerial) {
+	if err != nil || !(serial >= 1 && serial <= lastSerial) {
 		return value
 	}
-	return withoutMidnight(time.Unix(int64(math.Round((serial-serialOf1970)*24*60*60)), 0).UTC().Format(time.DateTime))
+	return fromSerial(serial, false)
 }
-
-func withoutMidnight(timestamp string) string { return strings.TrimSuffix(timestamp, " 00:00:00") }
 
 // widened turns the narrowest type of a family into the one that was asked for.
 func widened(column *table.Column, typ ColumnType) *table.Column {

@@ -164,6 +164,14 @@ row 7 holds totals…`
 	})
 }
 
+func TestSerialDates(t *testing.T) {
+	for serial, want := range map[float64]string{0.375: "09:00:00", 1: "1900-01-01", 61: "1900-03-01", 45322.438194444447: "2024-01-31 10:31:00"} {
+		if got := fromSerial(serial, false); got != want {
+			t.Errorf("%v: got %s, want %s", serial, got, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var packed, wide bytes.Buffer
 	archive := zip.NewWriter(&packed)

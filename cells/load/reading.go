@@ -169,7 +169,7 @@ func (f *fields) settle(readings []reading, options *Options) error {
 		if way < 0 {
 			problem := f.cite(i, r.row, ", and nothing in the file settles what that means")
 			for way, column := range r.ways {
-				problem.offer(c.option, c.ways[way], "read it as "+column.String(r.row))
+				problem = problem.offer(c.option, c.ways[way], "read it as "+column.String(r.row))
 			}
 			return problem.offerText(f.names[i])
 		}

@@ -80,14 +80,14 @@ func (g *grid) mend(first int) error {
 			lineAt(g.text, int(g.header[0])), count(g.width, "column"))
 		switch {
 		case !long:
-			problem.offer("ragged", string(Keep), "fill short rows with NULL")
+			problem = problem.offer("ragged", string(Keep), "fill short rows with NULL")
 		case g.isEmpty(row[g.width:]):
-			problem.offer("ragged", string(Keep), "ignore empty values at the end of a row")
+			problem = problem.offer("ragged", string(Keep), "ignore empty values at the end of a row")
 		default:
 			problem.Message += fmt.Sprintf(" (a value that holds %q needs double quotes around it)", string(g.separator))
 		}
-		if problem.offer("ragged", string(Drop), "leave such rows out"); first == 0 && long && !g.isEmpty(row[g.width:]) {
-			problem.offer("header", fmt.Sprint(problem.Line), "take the names from that line")
+		if problem = problem.offer("ragged", string(Drop), "leave such rows out"); first == 0 && long && !g.isEmpty(row[g.width:]) {
+			problem = problem.offer("header", fmt.Sprint(problem.Line), "take the names from that line")
 		}
 		return problem
 	}

@@ -98,7 +98,7 @@ func (f *fields) whyText(i int) *Problem {
 			warning.Message += fmt.Sprintf(" and %s %d has %.40q", f.unit, f.line(row), trim(v.at(row)))
 		}
 		if warning.Message += ", " + cause + ", so the column is text and sorts as text"; !mixed {
-			warning.offer("type", f.names[i]+"="+strings.TrimSuffix(c.plural, "s"), "read such values as NULL")
+			warning = warning.offer("type", f.names[i]+"="+strings.TrimSuffix(c.plural, "s"), "read such values as NULL")
 		}
 		return warning.offerText(f.names[i])
 	}

@@ -6,20 +6,27 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 )
 
 // The numbers of cell formats.
 const (
-	clockFormat   = 21
 	elapsedFormat = 46
 	unknownFormat = -1 // under which the library gives the stored value, to a spreadsheet's 15 digits
 
-	isoFormat = "yyyy-mm-dd hh:mm:ss.000"
+)
+
+// Dates come as serial numbers after a private-use character, since the library takes 0.1 ms to write one out.
+const (
+	serialMark   = "\uE000"
+	serialFormat = `"` + serialMark + `"0.0000000000`
 )
 
 // workbook writes a sheet as delimited text, so that its title, header and typed-in values are read as a CSV file's are.
@@ -86,7 +93,7 @@ func (r *reader) warnOfSheets(others []string) {
 func offerSheets(problem *Problem, sheets []string) *Problem {
 	const most = 10
 	for _, sheet := range sheets[:min(len(sheets), most)] {
-		problem.offer("sheet", sheet, fmt.Sprintf("read %.40q", sheet))
+		problem = problem.offer("sheet", sheet, fmt.Sprintf("read %.40q", sheet))
 	}
 	return problem
 }
@@ -125,16 +132,16 @@ var (
 	elapsedCode = regexp.MustCompile(`\[(h+|m+|s+)\]`)
 )
 
-// showPlainly changes each cell format to show all of a value, and dates in ISO form. Only codes such as 00501 stay as they look.
+// showPlainly changes each cell format to show all of a value, and to mark dates. Only codes such as 00501 stay as they look.
 func showPlainly(book *excelize.File) error {
 	if book.Styles == nil || book.Styles.CellXfs == nil {
 		return nil
 	}
-	isoStyle, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(isoFormat)})
+	marking, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(serialFormat)})
 	if err != nil {
 		return err
 	}
-	iso, codes := *book.Styles.CellXfs.Xf[isoStyle].NumFmtID, map[int]string{}
+	dated, codes := *book.Styles.CellXfs.Xf[marking].NumFmtID, map[int]string{}
 	for _, custom := range book.Styles.NumFmts.NumFmt {
 		codes[custom.NumFmtID] = strings.ToLower(custom.FormatCode)
 	}
@@ -143,13 +150,13 @@ func showPlainly(book *excelize.File) error {
 		if style.NumFmtID != nil {
 			id = *style.NumFmtID
 		}
-		book.Styles.CellXfs.Xf[i].NumFmtID = new(plainFormat(id, codes[id], iso))
+		book.Styles.CellXfs.Xf[i].NumFmtID = new(plainFormat(id, codes[id], dated))
 	}
 	return nil
 }
 
 // plainFormat takes a format's number, and its code unless ECMA-376 has it built in.
-func plainFormat(id int, code string, iso int) int {
+func plainFormat(id int, code string, dated int) int {
 	within := func(first, last int) bool { return code == "" && first <= id && id <= last }
 	letters := formatNoise.ReplaceAllString(code, "")
 	switch {
@@ -157,10 +164,8 @@ func plainFormat(id int, code string, iso int) int {
 		return id
 	case within(46, 46) || elapsedCode.MatchString(code):
 		return elapsedFormat
-	case within(18, 21) || within(32, 33) || within(45, 47) || strings.ContainsAny(letters, "hs") && !strings.ContainsAny(letters, "yd"):
-		return clockFormat
-	case within(14, 22) || within(27, 36) || within(50, 58) || strings.ContainsAny(letters, "ymd"):
-		return iso
+	case within(14, 22) || within(27, 36) || within(45, 47) || within(50, 58) || strings.ContainsAny(letters, "ymdhs"):
+		return dated
 	}
 	return unknownFormat
 }
@@ -171,6 +176,8 @@ func sheetText(book *excelize.File, sheet string) (text string, starts []int, er
 	if err != nil {
 		return "", nil, damaged(Excel, err)
 	}
+	settings, _ := book.GetWorkbookProps() // the workbook has been parsed by now
+	from1904 := settings.Date1904 != nil && *settings.Date1904
 	var rows []string
 	var widths []int
 	width, size := 0, 0
@@ -181,7 +188,7 @@ func sheetText(book *excelize.File, sheet string) (text string, starts []int, er
 		}
 		for i, cell := range cells {
 			size += len(cell) // many cells can share one long string
-			cells[i] = fieldOf(cell)
+			cells[i] = fieldOf(cell, from1904)
 		}
 		width = max(width, len(cells))
 		if err := cmp.Or(checkShape(len(rows)+1, width), checkUnpacked(uint64(2*size+len(rows)*width))); err != nil {
@@ -206,12 +213,32 @@ func sheetText(book *excelize.File, sheet string) (text string, starts []int, er
 	return all.String(), append(starts, all.Len()), CheckSize(int64(all.Len()))
 }
 
-func fieldOf(cell string) string {
-	if len(cell) == len(isoFormat) && cell[4] == '-' && cell[10] == ' ' {
-		cell = withoutMidnight(strings.TrimSuffix(cell, ".000"))
+func fieldOf(cell string, from1904 bool) string {
+	if written, marked := strings.CutPrefix(cell, serialMark); marked {
+		if serial, err := strconv.ParseFloat(written, 64); err == nil {
+			return fromSerial(serial, from1904)
+		}
+	}
+	if written, marked := strings.CutPrefix(cell, "-"+serialMark); marked {
+		return "-" + written // no date, to a spreadsheet
 	}
 	if strings.ContainsAny(cell, "\"\t\r\n") || strings.HasPrefix(cell, " ") {
 		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 	}
 	return cell
+}
+
+// fromSerial writes a number of days in ISO form, to the millisecond. Less than one day is a time of day.
+func fromSerial(serial float64, from1904 bool) string {
+	const serialOf1904, serialOf1970, falseLeapDay = 1462, 25_569, 60 // spreadsheets count a February 29 in 1900
+	layout := "2006-01-02 15:04:05.999"
+	switch {
+	case serial < 1:
+		layout = "15:04:05.999"
+	case from1904:
+		serial += serialOf1904
+	case serial < falseLeapDay:
+		serial++
+	}
+	return strings.TrimSuffix(time.UnixMilli(int64(math.Round((serial-serialOf1970)*24*60*60*1000))).UTC().Format(layout), " 00:00:00")
 }
