@@ -74,6 +74,9 @@ func (o *outcome) addWarnings(ctx context.Context, result *Result, source string
 		result.Notes = append(result.Notes, Note{Text: "Not every trap could be checked in the time allowed, so some warnings may be missing."})
 	}
 	for _, found := range o.warnings {
+		if o.origin != nil && found.Code == "alias-shadowed" {
+			continue // the alias comes of putting several steps in one SELECT, and is not the program's
+		}
 		warning := Warning{Code: found.Code, Message: found.Message, Rows: found.Rows[:min(len(found.Rows), MaxPageSize)], RowCount: len(found.Rows)}
 		if warning.Place = placeOf(o.sourceOf(found.Span), source); o.isAsTyped() && found.Edits != nil {
 			warning.Rewrite = &Rewrite{Label: found.Rewrite, Edit: editOf(found.Edits, source)}

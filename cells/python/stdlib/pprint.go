@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -78,7 +79,7 @@ func (p pretty) fitted(v py.Value, column, room int) string {
 	}
 	_, isDict := v.(py.DictLike)
 	_, isInstance := v.(*py.Instance)
-	if s, _ := v.(string); isDict || isInstance || len(strings.Fields(s)) > 1 || strings.Contains(" set frozenset deque ", " "+py.TypeOf(v).Name+" ") {
+	if s, _ := v.(string); isDict || isInstance || len(strings.Fields(s)) > 1 || slices.Contains([]string{"set", "frozenset", "deque"}, py.TypeOf(v).Name) {
 		py.Refuse("pprint of a %s that does not fit its line", py.TypeName(v))
 	}
 	return flat

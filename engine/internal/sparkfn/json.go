@@ -159,12 +159,13 @@ func (c *Call) fromJSON(raw Value, t spark.Type) Value {
 	}
 	plain := c.jsonStep("as "+t.String(), raw, func(raw string) (string, bool, error) {
 		isNumber := raw[0] == '-' || raw[0] >= '0' && raw[0] <= '9'
+		isFraction := isNumber && strings.ContainsAny(raw, ".eE")
 		switch {
-		case t.Kind == table.Varchar && raw[0] != '{' && raw[0] != '[' && !(isNumber && strings.ContainsAny(raw, ".eE")):
+		case t.Kind == table.Varchar && raw[0] != '{' && raw[0] != '[' && !isFraction:
 			return plainJSON(raw)
 		case t.IsDatetime() && raw[0] == '"':
 			return plainJSON(raw)
-		case t.IsNumeric() && isNumber && !(t.IsIntegral() && strings.ContainsAny(raw, ".eE")), t.Kind == table.Boolean && (raw == "true" || raw == "false"):
+		case t.IsNumeric() && isNumber && (!t.IsIntegral() || !isFraction), t.Kind == table.Boolean && (raw == "true" || raw == "false"):
 			return raw, true, nil
 		}
 		return "", false, notJSONFor(raw, "a value of the type "+t.SQL())
