@@ -180,6 +180,10 @@ var sortOrders = map[string][2]bool{
 	"desc": {true, false}, "desc_nulls_first": {true, true}, "desc_nulls_last": {true, false},
 }
 
+func (s *Session) sorted(e *query.Expr, way string) *column {
+	return s.column(e.Sorted(sortOrders[way][0], sortOrders[way][1]).NullsStated(strings.Contains(way, "nulls")))
+}
+
 // extendCase adds a WHEN or an ELSE.
 func (s *Session) extendCase(c *column, method string, more ...*query.Expr) py.Value {
 	if c.expr.Func != "when" {
@@ -254,8 +258,8 @@ func defineColumn() {
 			return s.column(query.Call(name, append([]*query.Expr{c.expr}, query.Map(a, s.lit)...)...))
 		}
 	}
-	for name, order := range sortOrders {
-		all[name+"()"] = func(s *Session, c *column, _ []py.Value) py.Value { return s.column(c.expr.Sorted(order[0], order[1])) }
+	for name := range sortOrders {
+		all[name+"()"] = func(s *Session, c *column, _ []py.Value) py.Value { return s.sorted(c.expr, name) }
 	}
 	all.addTo(columnType)
 }

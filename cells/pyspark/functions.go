@@ -26,8 +26,8 @@ func functionsModule() *py.Module {
 	for declaration, build := range specialFunctions {
 		define(declaration, func(s *Session, a []py.Value) py.Value { return s.column(build(s, a)) })
 	}
-	for name, order := range sortOrders {
-		define(name+"(col)", func(s *Session, a []py.Value) py.Value { return s.column(s.named(a[0]).Sorted(order[0], order[1])) })
+	for name := range sortOrders {
+		define(name+"(col)", func(s *Session, a []py.Value) py.Value { return s.sorted(s.named(a[0]), name) })
 	}
 	define("broadcast(df)", func(s *Session, a []py.Value) py.Value {
 		return &dataFrame{frame: s.env.Shuffle(frameOf("df", a[0]), "broadcast", 0, nil)}

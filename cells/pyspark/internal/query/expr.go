@@ -76,6 +76,7 @@ type Expr struct {
 	from               *Frame // that a Ref was taken from; nil if it is known to be of the step's input
 	descending         bool
 	nullsFirst         bool
+	nullsStated        bool // by the program, so a window keeps it in its SQL even if it is the default
 	partitions         int
 	bounds             *Bounds
 	uses               []tableUse
@@ -238,6 +239,13 @@ func (e *Expr) Sorted(descending, nullsFirst bool) *Expr {
 		e = e.Args[0]
 	}
 	return built(Expr{Kind: SortKey, Args: []*Expr{e}, descending: descending, nullsFirst: nullsFirst, At: e.At})
+}
+
+// NullsStated is a sort key whose order of NULLs the program has, or has not, spelled out.
+func (e *Expr) NullsStated(stated bool) *Expr {
+	key := *e
+	key.nullsStated = stated
+	return &key
 }
 
 func asSortKey(e *Expr) *Expr {

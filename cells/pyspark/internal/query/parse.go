@@ -137,7 +137,8 @@ func (r *reader) over(call *syntax.Call) *Expr {
 	window := Window{Partition: Map(call.Over.PartitionBy, r.expr)}
 	for _, key := range call.Over.OrderBy {
 		descending := key.Direction == syntax.Descending
-		window.Order = append(window.Order, r.expr(key.Expr).Sorted(descending, pick(key.Nulls == syntax.NoNullOrder, !descending, key.Nulls == syntax.NullsFirst)))
+		window.Order = append(window.Order, r.expr(key.Expr).Sorted(descending, pick(key.Nulls == syntax.NoNullOrder, !descending, key.Nulls == syntax.NullsFirst)).
+			NullsStated(key.Nulls != syntax.NoNullOrder))
 	}
 	if frame := call.Over.Frame; frame != nil {
 		window.Bounds = &Bounds{text: frame.Span.Text(r.source)}

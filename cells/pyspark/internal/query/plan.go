@@ -44,7 +44,7 @@ func (p *planner) keys(f *Frame, exprs []*Expr) []key {
 	return Map(exprs, func(e *Expr) key {
 		value, direction := e, ""
 		if e.Kind == SortKey {
-			value, direction = e.Args[0], e.direction()
+			value, direction = e.Args[0], e.direction(false)
 		}
 		text := p.text(value) + direction
 		if value = value.bare(); value.Kind != Ref {

@@ -102,7 +102,7 @@ func (w *writer) unplaced(e *Expr) string {
 	case Alias:
 		return w.expr(e.Args[0])
 	case SortKey:
-		return w.expr(e.Args[0]) + e.direction()
+		return w.expr(e.Args[0]) + e.direction(e.nullsStated)
 	case Over:
 		definition := w.window(e.window())
 		if name, ok := w.windows[plain(definition)]; ok {
@@ -133,9 +133,9 @@ func (w *writer) operand(e *Expr, least Level) string {
 	return w.expr(e)
 }
 
-func (e *Expr) direction() string {
+func (e *Expr) direction(withNulls bool) string {
 	text := pick(e.descending, " DESC", "")
-	if e.nullsFirst == e.descending {
+	if withNulls || e.nullsFirst == e.descending {
 		text += pick(e.nullsFirst, " NULLS FIRST", " NULLS LAST")
 	}
 	return text
