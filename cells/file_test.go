@@ -64,14 +64,15 @@ func TestSparkReadsLoadedFiles(t *testing.T) {
 	for source, want := range map[string]string{
 		`spark.read.csv("data/2024 sales.csv", header=True, inferSchema=True, sep=";")`:             "Row(shop='a', n=Decimal('1.5'))",
 		`spark.read.format("csv").option("header", "true").schema("s INT, n DOUBLE").load("sales")`: "Row(s=None, n=1.5)",
-		`spark.read.csv("bare")`:                                               "Row(_c0=7, _c1=8)",
-		`spark.read.json("events.json", "b STRING, c INT")`:                    "Row(b='x', c=None)",
-		`spark.read.parquet("types.parquet").select("i32")`:                    "Row(i32=-3)",
-		`spark.range(1).createTempView("events") or spark.read.json("events")`: "Row(a=1, b='x')",
-		`spark.read.csv("sales")`:                                              "header=True",
-		`spark.read.parquet("sales")`:                                          "format csv as parquet",
-		`spark.read.option("nullValue", "x").csv("sales")`:                     "the read option nullValue",
-		`spark.read.parquet("load/testdata/types.txt")`:                        "Path does not exist",
+		`spark.read.csv("sales", header=True)`:                                                      "inferSchema=True",
+		`spark.read.csv("bare", inferSchema=True)`:                                                  "Row(_c0=7, _c1=8)",
+		`spark.read.json("events.json", "b STRING, c INT")`:                                         "Row(b='x', c=None)",
+		`spark.read.parquet("types.parquet").select("i32")`:                                         "Row(i32=-3)",
+		`spark.range(1).createTempView("events") or spark.read.json("events")`:                      "Row(a=1, b='x')",
+		`spark.read.csv("sales")`:                                                                   "header=True",
+		`spark.read.parquet("sales")`:                                                               "format csv as parquet",
+		`spark.read.option("nullValue", "x").csv("sales")`:                                          "the read option nullValue",
+		`spark.read.parquet("load/testdata/types.txt")`:                                             "Path does not exist",
 	} {
 		response := runner.Run(t.Context(), cells.Request{Tables: tables, Language: cells.PySpark, Source: "print((" + source + ").first())"})
 		got, result := response.Stdout, response.Results[0]

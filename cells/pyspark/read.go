@@ -95,6 +95,10 @@ func (s *Session) readFile(r *frameReader, paths, schema py.Value) py.Value {
 	if schema = pick(schema != nil, schema, r.schema); schema != nil {
 		return &dataFrame{frame: s.conformed(frame, value.AsType("schema", schema), r.format == "csv")}
 	}
+	isTyped := func(column *table.Column) bool { return column.Type().Kind != table.Varchar }
+	if r.format == "csv" && r.options["inferschema"] != "true" && slices.ContainsFunc(file.Rows.Columns, isTyped) {
+		py.Refuse("reading every column as a string, as Spark would here; write inferSchema=True, or give a schema")
+	}
 	if file.Nameless {
 		columns := frame.Refs()
 		for i, column := range columns {

@@ -48,7 +48,7 @@ func sample() (lessons.Notebook, lessons.Files) {
 		Cells: []lessons.NotebookCell{
 			{ID: "a", Kind: lessons.MarkdownCell, Source: "*Note* " + hostile + " [x](javascript:alert(1))"},
 			{ID: "b", Kind: lessons.SQLCell, Source: "CREATE TABLE t (x INT); INSERT INTO t VALUES (41); UPDATE t SET x = x + 1;\nSELECT x, lag(x) OVER (ORDER BY x) FROM t"},
-			{ID: "c", Kind: lessons.PySparkCell, Source: "print('" + hostile + "')\nspark.read.csv('sales', header=True).show()"},
+			{ID: "c", Kind: lessons.PySparkCell, Source: "print('" + hostile + "')\nspark.read.csv('sales', header=True, inferSchema=True).show()"},
 			{ID: "d", Kind: lessons.SQLCell, Dialect: cells.SparkDialect, Source: `SELECT "a" AS s`},
 			{ID: "e", Kind: lessons.SQLCell, Source: "SELECT sum(x) OVER (ORDER BY x GROUPS 1 PRECEDING EXCLUDE TIES) AS s FROM t;\nSELECT nope --\rimport os\n, 1"},
 			{ID: "f", Kind: lessons.PySparkCell, Source: "sales.select('nope')"},
