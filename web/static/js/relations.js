@@ -73,13 +73,22 @@ export class Relations {
     const say = (words) => this.#panel.replaceChildren(element("p", { class: "guide", role: "alert" }, words));
     try {
       const response = await fetch(this.#url, { method: "POST", body: JSON.stringify(this.#setting()), signal });
-      if (response.ok) this.#panel.innerHTML = await response.text();
+      if (response.ok) this.#show(await response.text());
       else say((await response.json()).error.message);
     } catch {
       if (signal.aborted) return;
       say("The notebook server did not answer. Start it again, then reopen this list.");
     }
     this.#panel.ariaBusy = "false";
+  }
+
+  /**
+   * Leaves a list that has not changed alone, since drawing it again would take the focus from it.
+   * @param {string} html
+   */
+  #show(html) {
+    const fresh = Object.assign(document.createElement("div"), { innerHTML: html });
+    if (fresh.innerHTML !== this.#panel.innerHTML) this.#panel.replaceChildren(...fresh.childNodes);
   }
 
   /**
