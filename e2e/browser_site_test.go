@@ -86,6 +86,7 @@ func reloadOnSave(p *tab) {
 	save("README.md", "# Mine\n\n## Part\n\n1. [One](one.md)\n")
 	save("one.md", lesson)
 	q := startServer(p, "--lessons", dir)
+	p.Cleanup(func() { _ = chromedp.Cancel(p.ctx) }) // before the server ends, which would fail a save that is under way
 	p.mu.Lock()
 	p.origin = q.URL
 	p.mu.Unlock()

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	program = filepath.Join(dir, "notebook.exe") // Windows needs the suffix, and no other system minds it
+	program = filepath.Join(dir, "notebook.exe")                   // Windows needs the suffix, and no other system minds it
 	_ = os.Setenv("NOTEBOOK_DATA_DIR", filepath.Join(dir, "data")) // so that no test can reach the real one
 	status := 1
 	if output, err := exec.Command("go", "build", "-o", program, "../cmd/notebook").CombinedOutput(); err != nil {
