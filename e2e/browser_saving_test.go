@@ -12,6 +12,7 @@ import (
 
 func (p *tab) becomeNewLearner() {
 	p.Helper()
+	p.await(`$("#save-state").dataset.state === "saving"`, "false") // a save under way would reach the new learner
 	if _, err := chromedp.Call(p.ctx, network.ClearBrowserCookies, struct{}{}); err != nil {
 		p.Fatal(err)
 	}
