@@ -19,6 +19,8 @@ var randomSteps = []struct {
 	{code: `d.filter("X < Y OR X IS NULL OR Y < 3")`, keeps: true},
 	{code: `d.alias("t").filter("t.X IS NOT NULL")`, keeps: true},
 	{code: `d.withColumn("k", F.col("X") * 2).drop("k").filter(F.col("k") < 7)`, keeps: true},
+	{code: `d.withColumn("k", F.col("X") + 1).withColumn("m", F.col("k") * F.col("Y")).withColumn("n", F.col("m") - F.col("k")).selectExpr("a", "m AS b", "n AS c")`, keeps: true},
+	{code: `d.withColumn("k", F.sum("X").over(Window.orderBy("Y"))).withColumn("m", F.max("k").over(Window.partitionBy("X"))).selectExpr("a", "k AS b", "m AS c")`},
 	{code: `d.orderBy(F.desc("X"), "a", "b", "c")`, sorts: true},
 	{code: `d.orderBy(F.col("X") * -1, "c", "b", "a").limit(7)`, sorts: true},
 	{code: `d.orderBy("a", "b", "c").offset(1)`, sorts: true},

@@ -148,6 +148,7 @@ func benchmark(b *testing.B, program string, sizes ...int) {
 	b.Helper()
 	for _, n := range sizes {
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			b.ReportAllocs()
 			for b.Loop() {
 				if _, _, err := runScript(b.Context(), prelude+fmt.Sprintf(program, n)); err != nil {
 					b.Fatal(err)
@@ -157,12 +158,45 @@ func benchmark(b *testing.B, program string, sizes ...int) {
 	}
 }
 
-func BenchmarkChainOfWindows(b *testing.B) {
-	benchmark(b, "for i in range(%d):\n  df = df.withColumn(f'c{i}', F.lag('x', i).over(w))\ndf.show()", 1, 20, 200, 2000)
+// chains are the arguments of the withColumn call that is step i of a chain.
+var chains = []struct{ name, step string }{
+	{"Independent", `f'c{i+1}', F.lag('x', i).over(w)`},
+	{"Dependent", `f'c{i+1}', F.col(f'c{i}') + 1`},
+	{"DependentWindows", `f'c{i+1}', F.lag(f'c{i}').over(w)`},
+	{"Replacing", `'x', F.col('x') + i`},
 }
 
-func BenchmarkChainOfDependentSteps(b *testing.B) {
-	benchmark(b, "for i in range(%d):\n  df = df.withColumn('x', F.col('x') + i)\ndf.show()", 20, 200, 2000)
+func chain(step string) string {
+	return "df = df.withColumn('c0', F.col('x'))\nfor i in range(%d):\n  df = df.withColumn(" + step + ")\ndf.show()"
+}
+
+func BenchmarkChain(b *testing.B) {
+	for _, c := range chains {
+		b.Run(c.name, func(b *testing.B) { benchmark(b, chain(c.step), 20, 200, 2000) })
+	}
+}
+
+func TestLongChains(t *testing.T) {
+	for step, want := range map[string]string{
+		chains[0].step: "[2.5, 4.0, None] [None, 2.5, None]",
+		chains[1].step: "[3.5, 5.0, 202.5] [4.5, 6.0, 204.0]",
+	} {
+		program := strings.TrimSuffix(fmt.Sprintf(chain(step), 200), "df.show()") +
+			"a, b = df.collect()\nprint([a.c1, b.c1, a.c200], [a.c2, b.c2, b.c200])"
+		if got, _, err := runScript(t.Context(), prelude+program); err != nil || got != want+"\n" {
+			t.Errorf("%s: got %s (%v)", step, got, err)
+		}
+	}
+}
+
+func TestBranchesOfAChainKeepTheirOwnColumns(t *testing.T) {
+	got, _, err := runScript(t.Context(), prelude+`
+stem = df.select("id").withColumn("a", df.id + 1)
+left, right = stem.withColumn("b", F.col("a") * 2), stem.withColumn("c", F.col("a") * 3)
+print(stem.withColumn("B", F.lit(0)).first(), left.withColumn("c", F.col("B") + 1).first(), right.withColumn("A", F.col("c")).first())`)
+	if want := "Row(id=1, a=2, B=0) Row(id=1, a=2, b=4, c=5) Row(id=1, A=6, c=6)\n"; err != nil || got != want {
+		t.Errorf("got %s (%v)", got, err)
+	}
 }
 
 func BenchmarkUDF(b *testing.B) {

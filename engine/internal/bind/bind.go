@@ -128,7 +128,9 @@ func Fold(name string) string {
 }
 
 // SameName reports whether two names mean the same thing.
-func SameName(a, b string) bool { return len(a) == len(b) && Fold(a) == Fold(b) }
+func SameName(a, b string) bool {
+	return len(a) == len(b) && strings.EqualFold(a, b) && Fold(a) == Fold(b)
+}
 
 func indexOfName(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return SameName(other, name) })

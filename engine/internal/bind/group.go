@@ -19,17 +19,17 @@ func (s scope) groupBy(sel *syntax.Select) {
 		if sel.GroupByAll && it.expr.Has(plan.HasAggregate) {
 			blk.checkUnmixed(it)
 		} else if sel.GroupByAll && it.expr.Has(plan.HasColumn) {
-			add(it.expr, it.text, it.span)
+			add(it.expr, s.textOf(it), it.span)
 		}
 	}
 	for _, e := range sel.GroupBy {
 		if i, ok := itemAt(e, len(blk.items), "GROUP BY"); ok {
-			add(blk.items[i].expr, blk.items[i].text, e.Pos())
+			add(blk.items[i].expr, s.textOf(blk.items[i]), e.Pos())
 			continue
 		}
 		key, text := s.in(groupBy).expr(e), e.Pos().Text(s.Source)
 		if i := slices.IndexFunc(blk.items, func(it *item) bool { return it.expr == key }); i >= 0 {
-			text = blk.items[i].text // an alias may not be known wherever the text is reused
+			text = s.textOf(blk.items[i]) // an alias may not be known wherever the text is reused
 		}
 		add(key, text, e.Pos())
 	}
@@ -62,7 +62,7 @@ func (blk *Block) checkGrouped(exprs []*plan.Expr) {
 			return false
 		}
 		if e.Op == plan.Column && !e.Has(restricted) {
-			diag.Bail(blk.ungrouped(e.Name, blk.uses[e], reads(windowInputs, e) && !reads(exprs, e)))
+			diag.Bail(blk.ungrouped(e.Name, blk.firstUse(e), reads(windowInputs, e) && !reads(exprs, e)))
 		}
 		return true
 	})

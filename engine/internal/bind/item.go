@@ -21,8 +21,8 @@ func (s scope) selectItems(written []syntax.SelectItem) {
 			items := s.expandStar(star)
 			for _, it := range items {
 				it.name = cmp.Or(w.Alias.Text, it.name)
-				blk.items = append(blk.items, it)
 			}
+			blk.items = append(blk.items, items...)
 			if s.reordered {
 				s.spellOut(star, items)
 			}
@@ -48,12 +48,11 @@ func (s scope) selectItems(written []syntax.SelectItem) {
 		if it.name == "" {
 			it.name = s.defaultName(it)
 		}
-		blk.noteUse(it.expr, it.span)
 	}
 }
 
 func (s scope) newItem(w syntax.SelectItem) *item {
-	return &item{name: w.Alias.Text, alias: w.Alias.Text, syntax: w.Expr, span: w.Expr.Pos(), text: w.Expr.Pos().Text(s.Source)}
+	return &item{name: w.Alias.Text, alias: w.Alias.Text, syntax: w.Expr, span: w.Expr.Pos()}
 }
 
 // defaultName is a column's name as its table spells it, or else the expression's text.
@@ -111,13 +110,8 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 	if len(listed) == 0 && star.Table.Text != "" {
 		listed = s.structFields(star.Table)
 	}
-	seen := map[field]bool{}
-	for _, f := range listed {
-		name := field{table: Fold(f.table), name: Fold(f.name)}
-		if seen[name] && f.table != "" {
-			diag.Bail(twoTablesNamed(f.table, star.Span))
-		}
-		seen[name] = true
+	if _, isJoin := s.block.Syntax.From.(*syntax.Join); isJoin {
+		listed.checkTablesDiffer(star.Span)
 	}
 	switch {
 	case len(s.fields) == 0:
@@ -125,8 +119,9 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 	case len(listed) == 0:
 		fail(star.Table.Span, "There is no table named %s in FROM.", star.Table.Text)
 	}
-	items := mapped(listed, func(f field) *item { return &item{name: f.name, text: f.sql(s.Dialect), span: star.Span, expr: f.expr} })
+	items, all := make([]*item, len(listed)), make([]item, len(listed))
 	for i, f := range listed {
+		all[i], items[i] = item{name: f.name, field: &listed[i], span: star.Span, expr: f.expr}, &all[i]
 		if s.isSpark() {
 			items[i].name = cmp.Or(f.repeats, f.name)
 		}
@@ -156,6 +151,17 @@ func (s scope) expandStar(star *syntax.Star) []*item {
 		})
 	}
 	return slices.DeleteFunc(items, func(it *item) bool { return it == nil })
+}
+
+func (fs fields) checkTablesDiffer(at diag.Span) {
+	seen := make(map[[2]string]bool, len(fs))
+	for _, f := range fs {
+		name := [2]string{Fold(f.table), Fold(f.name)}
+		if seen[name] && f.table != "" {
+			diag.Bail(twoTablesNamed(f.table, at))
+		}
+		seen[name] = true
+	}
 }
 
 // structFields gives the fields of name.*, if the name is a column of structs.

@@ -90,10 +90,15 @@ func (b *binder) body(body syntax.Body, in setting) *plan.Query {
 func columnsFor(query *plan.Query, at diag.Span) []*plan.Expr {
 	columns := make([]*plan.Expr, len(query.Outputs))
 	for i, output := range query.Outputs {
-		columns[i] = newColumn(query.Names[i], output.Type, at)
-		columns[i].Spark = output.Spark
+		columns[i] = columnFor(output, query.Names[i], at)
 	}
 	return columns
+}
+
+func columnFor(output *plan.Expr, name string, at diag.Span) *plan.Expr {
+	column := newColumn(name, output.Type, at)
+	column.Spark = output.Spark
+	return column
 }
 
 // project closes a query, giving its outputs columns of their own.
@@ -118,7 +123,9 @@ func distinctNames(names []string) []string {
 }
 
 func renamed(names []string, aliases []syntax.Name) []string {
-	names = slices.Clone(names)
+	if aliases != nil {
+		names = slices.Clone(names)
+	}
 	for i := range min(len(names), len(aliases)) {
 		names[i] = aliases[i].Text
 	}
@@ -171,11 +178,16 @@ func (b *binder) bindCTE(c *cte) *plan.Query {
 	} else {
 		bound = b.query(q, c.setting)
 	}
-	// One projection for all uses, so that the query runs once.
-	node, columns := project(bound, q.Span)
-	c.query = &plan.Query{Node: node, Names: renamed(bound.Names, c.syntax.Columns), Outputs: columns}
-	if b.isSpark() && c.syntax.Columns == nil {
-		c.query.Names = bound.Names // repeated ones too
+	// One projection for all uses, so that the query runs once. Each use makes its own columns, so those that only pass need no more here.
+	columns := slices.Clone(bound.Outputs)
+	for i, output := range columns {
+		if output.Op != plan.Column {
+			columns[i] = columnFor(output, bound.Names[i], q.Span)
+		}
+	}
+	c.query = &plan.Query{Node: &plan.Project{Query: bound, Columns: columns}, Names: bound.Names, Outputs: columns}
+	if !b.isSpark() || c.syntax.Columns != nil { // Spark keeps repeated names
+		c.query.Names = renamed(bound.Names, c.syntax.Columns)
 	}
 	if len(b.views) == 0 {
 		b.CTEs = append(b.CTEs, CTE{c.syntax, c.query})

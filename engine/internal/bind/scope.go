@@ -26,7 +26,11 @@ type fields []field
 
 func (fs fields) exprs() []*plan.Expr { return mapped(fs, func(f field) *plan.Expr { return f.expr }) }
 
+// keep gives the wanted fields, which must not be changed: if all are wanted, they are not copied.
 func (fs fields) keep(wanted func(field) bool) fields {
+	if !slices.ContainsFunc(fs, func(f field) bool { return !wanted(f) }) {
+		return slices.Clip(fs)
+	}
 	var kept fields
 	for _, f := range fs {
 		if wanted(f) {
@@ -176,8 +180,10 @@ func (s scope) resolveHere(ref *syntax.Column) (*plan.Expr, []syntax.Name) {
 			return aliased, parts[1:]
 		}
 	}
-	if row := s.fields.listed(parts[0].Text); e == nil && len(parts) == 1 && len(row) > 0 {
-		return s.wholeRow(row, ref.Span), nil
+	if e == nil && len(parts) == 1 {
+		if row := s.fields.listed(parts[0].Text); len(row) > 0 {
+			return s.wholeRow(row, ref.Span), nil
+		}
 	}
 	return e, parts[1:]
 }

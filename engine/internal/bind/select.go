@@ -25,7 +25,7 @@ type Block struct {
 	groupTexts  []string
 	calls       map[string]*plan.Expr
 	subqueries  map[string]string        // see identityOf
-	uses        map[*plan.Expr]diag.Span // where each column is first read after grouping
+	uses        map[*plan.Expr]diag.Span // see firstUse
 	aggregate   plan.Aggregate
 	window      plan.Window
 	frames      map[*syntax.Frame]*syntax.Frame // what Spark means by each that is written
@@ -53,10 +53,27 @@ func (blk *Block) IsDistinct() bool { return blk.Syntax.Distinct && blk.Syntax.D
 // item is an output of a SELECT, after stars are expanded.
 type item struct {
 	name, alias string
-	text        string      // SQL for its value
 	syntax      syntax.Expr // nil if it came from a star
+	field       *field      // that a star listed
 	span        diag.Span
 	expr        *plan.Expr // nil until it is bound
+}
+
+// textOf is SQL for an item's value.
+func (s scope) textOf(it *item) string {
+	if it.syntax == nil {
+		return it.field.sql(s.Dialect)
+	}
+	return it.span.Text(s.Source)
+}
+
+// firstUse is where a column is first read after grouping.
+func (blk *Block) firstUse(e *plan.Expr) diag.Span {
+	at, isNoted := blk.uses[e]
+	if i := slices.IndexFunc(blk.items, func(it *item) bool { return it.expr == e }); i >= 0 && (!isNoted || blk.items[i].span.End <= at.Start) {
+		return blk.items[i].span
+	}
+	return at
 }
 
 func (blk *Block) noteUse(e *plan.Expr, at diag.Span) {

@@ -88,8 +88,9 @@ func (s scope) sparkName(it *item) string {
 // spellOut lists a star's columns in the translation.
 func (s scope) spellOut(star *syntax.Star, items []*item) {
 	texts := mapped(items, func(it *item) string {
-		whole := diag.Span{End: len(it.text)}
-		return syntax.Splice(it.text, whole, syntax.AsDuckDB(it.text, whole))
+		text := s.textOf(it)
+		whole := diag.Span{End: len(text)}
+		return syntax.Splice(text, whole, syntax.AsDuckDB(text, whole))
 	})
 	s.translate(star.Span, strings.Join(texts, ", "))
 }

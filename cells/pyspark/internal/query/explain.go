@@ -127,7 +127,7 @@ func (p *planner) aggregate(op *operator, s *stage) *stage {
 	for _, c := range f.Columns {
 		sorts = sorts || f.step == dedupe && !IsFixedSize(c.Type) && !refsIn(f.keys...)[c.id]
 	}
-	for _, item := range f.items {
+	for _, item := range f.allItems() {
 		item.walk(func(e *Expr) bool {
 			if e.IsAggregate() && e.Kind == Form && strings.Contains(strings.ToUpper(e.Parts[0]), "DISTINCT") {
 				distinct = p.keys(f, e.Args)

@@ -78,7 +78,9 @@ type Frame struct {
 
 	step   step
 	inputs []*Frame
-	items  []*Expr // of project and group, one for each column
+	items  []*Expr // of project and group, one for each column after the kept ones
+	kept   int     // how many columns a project passes on before its items: none, or all of its input's
+	roster *roster // that Columns is the start of, if a project has kept any
 	keys   []*Expr
 	word   string
 	count  int

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // This file decides which steps share a SELECT.
@@ -11,8 +12,16 @@ import (
 type fromTable struct {
 	sql, label string
 	columns    []*Expr
+	names      names  // of the columns
 	join       string // how it is joined to those before it
 	on         *Expr
+}
+
+func (t *fromTable) addColumn(name string) *Expr {
+	c := built(Expr{Kind: stored, Parts: []string{name}, table: t})
+	t.columns = append(t.columns, c)
+	t.names[strings.ToLower(name)]++
+	return c
 }
 
 // item is an output of a SELECT, in terms of the columns in FROM.
@@ -38,6 +47,8 @@ type block struct {
 
 	text      string // instead of the clauses: a query as it was written, or a set operation
 	operation string
+
+	digest *digest // see extend
 }
 
 func (b *block) has() (has traits) {
@@ -61,8 +72,14 @@ func (b *block) isRowByRow() bool {
 
 // isTable reports whether the block gives its one table as it is.
 func (b *block) isTable() bool {
-	return len(b.from) == 1 && b.isRowByRow() && b.where == nil && b.order == nil &&
-		slices.EqualFunc(b.items, b.from[0].columns, func(it item, c *Expr) bool { return it.expr == c && it.name == c.Parts[0] })
+	return len(b.from) == 1 && b.isRowByRow() && b.where == nil && b.order == nil && len(b.items) == len(b.from[0].columns) && b.startsWithTable()
+}
+
+// startsWithTable reports whether the first items are the columns of the first table, as they are.
+func (b *block) startsWithTable() bool {
+	columns := b.from[0].columns
+	return len(b.items) >= len(columns) &&
+		slices.EqualFunc(b.items[:len(columns)], columns, func(it item, c *Expr) bool { return it.expr == c && it.name == c.Parts[0] })
 }
 
 func (b *block) outputs(e *Expr) bool {
@@ -113,6 +130,9 @@ func itemsOf(f *Frame, exprs []*Expr) []item {
 }
 
 func (p *printer) project(b *block, f *Frame) *block {
+	if f.kept > 0 {
+		return p.extend(b, f)
+	}
 	has := traitsOf(f.items)
 	if slices.ContainsFunc(f.items, func(e *Expr) bool { return e.has&nestsWindows != 0 }) {
 		inner, outer := hoisted(f, b)

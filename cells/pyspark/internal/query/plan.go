@@ -82,7 +82,7 @@ func (p *planner) plan(f *Frame, used map[*attr]bool) *operator {
 	}
 	var items []*Expr
 	var columns []*Column
-	for i, e := range f.items {
+	for i, e := range f.allItems() {
 		if f.step != written && used[f.Columns[i].id] {
 			items, columns = append(items, e), append(columns, f.Columns[i])
 		}

@@ -31,6 +31,9 @@ type printer struct {
 	shared   map[*Frame]relation
 	sources  map[*source]string
 	ctes     []string
+	run      int    // how many of the last CTEs make a chain, in which only the next one reads each
+	nested   int    // chains; see longestRun
+	last     string // the name of the last CTE, as SQL
 	origins  []Origin
 }
 
@@ -192,8 +195,10 @@ func (p *printer) source(f *Frame, wish string) relation {
 
 // open starts a SELECT that gives the first columns of a relation as some items.
 func open(rel relation, items []item) *block {
-	t := &fromTable{sql: rel.sql, label: rel.label}
-	t.columns = Map(rel.columns, func(name string) *Expr { return built(Expr{Kind: stored, Parts: []string{name}, table: t}) })
+	t := &fromTable{sql: rel.sql, label: rel.label, names: make(names, len(rel.columns))}
+	for _, name := range rel.columns {
+		t.addColumn(name)
+	}
 	b := &block{from: []*fromTable{t}, limit: -1}
 	for i, it := range items {
 		b.items = append(b.items, item{id: it.id, name: it.name, expr: t.columns[i]})
@@ -216,10 +221,42 @@ func (p *printer) close(b *block) relation {
 	for i, name := range columns {
 		b.items[i].name = name
 	}
+	name := p.define(b, list)
+	return relation{Quote(name), name, columns}
+}
+
+// DuckDB counts each CTE of a WITH as a level of nesting, so a long chain of them is put inside its last.
+// Its planning grows faster than the square of a chain, so past about 300 it is left to refuse, which it does at once.
+const (
+	longestRun = 63
+	mostNested = 2
+)
+
+func (p *printer) isShared(sql string) bool {
+	for _, rel := range p.shared {
+		if rel.sql == sql {
+			return true
+		}
+	}
+	return false
+}
+
+// define writes a block as a CTE, with a list of its columns or none, and gives its name.
+func (p *printer) define(b *block, list string) string {
 	body := p.query(b)
 	name := p.taken.fresh(cmp.Or(b.label, b.purpose()))
-	p.ctes = append(p.ctes, Quote(name)+list+" AS (\n  "+indent(body, "  ")+"\n)")
-	return relation{Quote(name), name, columns}
+	if len(b.from) != 1 || b.from[0].sql != p.last || p.isShared(p.last) {
+		p.run = 0
+	}
+	if p.run == longestRun && p.nested < mostNested {
+		p.nested++
+		start := len(p.ctes) - p.run
+		body, p.ctes, p.run = "WITH "+strings.Join(p.ctes[start:], ",\n")+"\n"+body, p.ctes[:start], 0
+	} else {
+		p.run++
+	}
+	p.last, p.ctes = Quote(name), append(p.ctes, Quote(name)+list+" AS (\n  "+indent(body, "  ")+"\n)")
+	return name
 }
 
 // purpose names a block after what it does.

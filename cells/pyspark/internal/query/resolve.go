@@ -45,7 +45,7 @@ func (f *Frame) widened(c *Column) *Frame {
 	wider := *f
 	wider.inputs, wider.Columns = []*Frame{f.inputs[0].widened(c)}, append(slices.Clip(f.Columns), c)
 	if f.step == project {
-		wider.items = append(slices.Clip(f.items), c.ref)
+		wider.items, wider.kept, wider.roster = append(slices.Clip(f.allItems()), c.ref), 0, nil
 	}
 	return &wider
 }
@@ -54,8 +54,8 @@ func (f *Frame) widened(c *Column) *Frame {
 func (env *Env) match(f *Frame, parts []string) (*Column, []string) {
 	for n := min(len(parts), 2); n > 0; n-- {
 		var found []*Column
-		for _, c := range f.Columns {
-			named := strings.EqualFold(c.Name, parts[n-1]) && (n == 1 || strings.EqualFold(c.qualifier, parts[0]))
+		for _, c := range f.namesakes(parts[n-1]) {
+			named := n == 1 || strings.EqualFold(c.qualifier, parts[0])
 			if named && (found == nil || found[0].id != c.id) {
 				found = append(found, c)
 			}

@@ -13,7 +13,6 @@ const lineWidth = 80
 type selectWriter struct {
 	writer
 	*block
-	inFrom    map[string]int  // how many columns have each name, in lower case
 	shadowed  map[string]bool // names that mean something else among the outputs
 	afterward bool            // the clause sees the outputs
 	qualified bool            // a column has been written with its table
@@ -24,13 +23,8 @@ func (p *printer) query(b *block) string {
 	if b.text != "" {
 		return b.text
 	}
-	w := &selectWriter{block: b, inFrom: map[string]int{}, shadowed: map[string]bool{}}
-	w.writer = writer{origins: &p.origins, column: w.stored, table: p.use, taken: func(name string) bool { return w.inFrom[name] > 0 }}
-	for _, t := range b.from {
-		for _, c := range t.columns {
-			w.inFrom[strings.ToLower(c.Parts[0])]++
-		}
-	}
+	w := &selectWriter{block: b, shadowed: map[string]bool{}}
+	w.writer = writer{origins: &p.origins, column: w.stored, table: p.use, taken: func(name string) bool { return b.inFrom(name) > 0 }}
 	definitions := w.nameWindows()
 	head := pick(b.distinct, "SELECT DISTINCT ", "SELECT ")
 	first := clause(head, w.outputList(), ",")
@@ -61,6 +55,14 @@ func (p *printer) query(b *block) string {
 	return strings.Join(slices.Concat([]string{first}, Map(b.from, w.fromLine), lines), "\n")
 }
 
+// inFrom counts the columns that have a name, which is in lower case.
+func (b *block) inFrom(name string) (count int) {
+	for _, t := range b.from {
+		count += t.names[name]
+	}
+	return count
+}
+
 // clause writes a list on one line if it is short.
 func clause(head string, items []string, separator string) string {
 	if line := head + strings.Join(items, separator+" "); len(plain(line)) <= lineWidth {
@@ -75,7 +77,7 @@ func (w *selectWriter) conditions(head string, all []*Expr) string {
 
 func (w *selectWriter) stored(c *Expr) string {
 	key := strings.ToLower(c.Parts[0])
-	if w.inFrom[key] > 1 || w.afterward && w.shadowed[key] {
+	if w.inFrom(key) > 1 || w.afterward && w.shadowed[key] {
 		w.qualified = true
 		return Quote(c.table.label) + "." + Quote(c.Parts[0])
 	}

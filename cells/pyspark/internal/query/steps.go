@@ -76,6 +76,9 @@ func (env *Env) Describe(f *Frame, exprs ...*Expr) []spark.Field {
 
 // WithColumns replaces the columns that have the aliases of some items, and adds the other items.
 func (env *Env) WithColumns(f *Frame, added []*Expr) *Frame {
+	if extended := env.extend(f, added); extended != nil {
+		return extended
+	}
 	items, seen := f.Refs(), names{}
 	for _, e := range added {
 		name, isNew := e.Parts[0], true
