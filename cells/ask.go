@@ -80,8 +80,8 @@ func (o *outcome) addWarnings(ctx context.Context, result *Result, source string
 		warning := Warning{Code: found.Code, Message: found.Message, Rows: found.Rows[:min(len(found.Rows), MaxPageSize)], RowCount: len(found.Rows)}
 		if warning.Place = placeOf(o.sourceOf(found.Span), source); o.isAsTyped() && found.Edits != nil {
 			warning.Rewrite = &Rewrite{Label: found.Rewrite, Edit: editOf(found.Edits, source)}
-		} else if o.origin != nil {
-			warning.Message = inPySpark(found)
+		} else if o.speaksPySpark(source) {
+			warning.Message = strings.TrimSpace(inPySparkWords(found.Message) + " " + waysOut[found.Code])
 		}
 		result.Warnings = append(result.Warnings, warning)
 	}
@@ -113,7 +113,7 @@ func (o *outcome) addLights(result *Result) {
 }
 
 // answer adds to a result what was asked of it.
-func (o *outcome) answer(result *Result, request Request) error {
+func (o *outcome) answer(ctx context.Context, result *Result, request Request) error {
 	native, ask := o.nativeResult(), *request.Ask
 	if native == nil {
 		return diag.Invalidf(diag.Span{}, "Only a query that the native engine has run can be explained.")
@@ -151,6 +151,9 @@ func (o *outcome) answer(result *Result, request Request) error {
 	}
 	if !o.isAsTyped() {
 		told.Form = nil
+	}
+	if o.speaksPySpark(request.Source) {
+		explainInPySpark(ctx, told)
 	}
 	result.Explanation = &Explanation{
 		Explanation: told, Column: ask.Column, Columns: rows.Names, Types: TypeNames(rows),

@@ -37,6 +37,7 @@ type outcome struct {
 	steps    map[int]*outcome
 	warnings []engine.Warning
 	warned   bool
+	advice   map[string]advice // by the code of a warning on a PySpark cell
 }
 
 // shown reports whether the outcome becomes a result. A change that went well does not.

@@ -55,7 +55,7 @@ func (o *outcome) respond(ctx context.Context, request Request, referenceName st
 		}
 	}
 	if request.Ask != nil && result.Error == nil {
-		if _, err := guarded(func() (any, error) { return nil, o.answer(&result, request) }); err != nil {
+		if _, err := guarded(func() (any, error) { return nil, o.answer(ctx, &result, request) }); err != nil {
 			result.Explanation, result.Unanswered = nil, placeError(explain(ctx, Unplaced(err)), "")
 		}
 	}

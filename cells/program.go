@@ -102,22 +102,3 @@ func (o *outcome) sourceOf(part diag.Span) diag.Span {
 
 // isAsTyped reports whether what ran is the cell's own text, so that edits to the one are edits to the other.
 func (o *outcome) isAsTyped() bool { return o.origin == nil && !o.rewritten }
-
-// OnePartition is the code of the warning that Spark moves all rows to one machine. It is advice on speed: no value is wrong.
-const OnePartition = "one-partition"
-
-// waysOut says how each trap is mended in PySpark, where a rewrite of the SQL is of no use.
-var waysOut = map[string]string{
-	"tie-order":        "Add columns to `orderBy` until no two rows tie.",
-	"peers-in-total":   "To count row by row, add a tie-break to `orderBy`, and `.rowsBetween(Window.unboundedPreceding, Window.currentRow)`.",
-	"last-value-frame": "Add `.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)`.",
-	"running-extreme":  "Use a window with no `orderBy`.",
-	"rows-not-days":    "Order by `F.unix_date(…)`, and use `rangeBetween`.",
-	"null-order":       "Say which you mean, with `.asc_nulls_first()`, `.desc_nulls_last()` or their like.",
-	"filtered-first":   "Move the `filter` after the window.",
-	"text-order":       "Order by a `cast` of the column.",
-}
-
-func inPySpark(warning engine.Warning) string {
-	return strings.TrimSpace(warning.Message + " " + waysOut[warning.Code])
-}

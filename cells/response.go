@@ -175,6 +175,7 @@ type Warning struct {
 	Rows     []int32  `json:"rows,omitempty"` // the first of the native rows that it affects, from 0
 	RowCount int      `json:"row_count"`
 	Rewrite  *Rewrite `json:"rewrite,omitempty"`
+	Window   string   `json:"window,omitempty"` // on a PySpark cell: the mended window, as an expression
 }
 
 // Rewrite is a way out of a trap.

@@ -99,6 +99,7 @@ func (r *run) respond(request Request) (Response, error) {
 		text.WriteString(cell.key())
 	}
 	key := reportKey{stateKey{r.state.id, text.String()}, request.Engine, request.AllRanks, request.Script}
+	start := r.state
 	found, kept := r.reports.get(key)
 	if !kept || !request.Page.Turn {
 		r.reports.makeRoom(key)
@@ -113,5 +114,9 @@ func (r *run) respond(request Request) (Response, error) {
 	if request.Export != "" {
 		return found.download(request)
 	}
-	return r.withRemarks(found.response(r.ctx, request, r.reference.Name())), nil
+	response := found.response(r.ctx, request, r.reference.Name())
+	if request.Language == PySpark {
+		r.advise(request, start, found.outcomes, response.Results)
+	}
+	return r.withRemarks(response), nil
 }

@@ -27,6 +27,7 @@ func TestBrowserPySpark(t *testing.T) {
 		"variables above":       variablesAbove,
 		"error":                 sparkError,
 		"explanation":           explainAProgram,
+		"rewrite":               mendAProgram,
 		"dialect":               dialectChoice,
 		"show as PySpark":       showAsPySpark,
 		"editor":                pythonEditor,
@@ -119,6 +120,7 @@ func sparkError(p *tab) {
 func explainAProgram(p *tab) {
 	p.click(firstProgram + leftTable + valueAt(3, 6))
 	p.explains("300 + 300 = 600")
+	p.reads(firstProgram+" .written", `Window.partitionBy("category")`)
 	p.sees(firstProgram+" .controls", "") // they rewrite SQL
 	p.click(firstProgram + " [data-why=chart]")
 	p.await(`$$("`+firstProgram+` .chart").length`, "1")
@@ -126,6 +128,18 @@ func explainAProgram(p *tab) {
 	p.sees(secondProgram+" .steps button", "reading 6 rows|Windows 6 rows|filter 2 rows|Result 2 rows")
 	p.press(secondProgram, `.steps [data-step="1"]`)
 	p.check(`$$("`+secondProgram+` tbody tr").length`, "6")
+}
+
+func mendAProgram(p *tab) {
+	const program = `by_sales = Window.partitionBy("category").orderBy("sales")
+products.filter("category = 'Furniture'").select(F.last("sales").over(by_sales%s).alias("most")).show()`
+	const frame, warning = ".rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)", scratchProgram + " [data-code=last-value-frame]"
+	p.run(scratchProgram, fmt.Sprintf(program, ""))
+	p.sees(warning+" .mended", `Window.partitionBy("category").orderBy("sales")`+frame)
+	p.press(scratchProgram, "[data-code=last-value-frame] [data-action=rewrite]")
+	p.check(programInput+".value", fmt.Sprintf(program, frame))
+	p.sees(warning, "")
+	p.sees(scratchProgram+leftTable+"td", "600|600|600")
 }
 
 func dialectChoice(p *tab) {

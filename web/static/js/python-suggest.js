@@ -75,7 +75,8 @@ class Program {
     }
     for (const link of links.reverse()) {
       if (type === "DataFrame" && !link.endsWith("()")) type = this.columns().some(({ label }) => label === link) ? "Column" : undefined;
-      else if (type === "DataFrame" && /^group[bB]y\(/.test(link)) type = "GroupedData";
+      else if (type === "DataFrame" && /^(group[bB]y|rollup|cube)\(/.test(link)) type = "GroupedData";
+      else if (type === "GroupedData" && link === "pivot()") continue;
       else type = type && (chained[type] ?? type);
     }
     return type;

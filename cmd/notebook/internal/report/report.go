@@ -167,6 +167,8 @@ func (p *Printer) printWarnings(source Source, result cells.Result) {
 		hint := ""
 		if rewrite := warning.Rewrite; rewrite != nil {
 			hint = rewrite.Label + ": " + rewritten(source.Text, rewrite.Edit)
+		} else if warning.Window != "" {
+			hint = "Use " + warning.Window
 		}
 		p.complain(source, warning.Place, "warning "+warning.Code, warning.Message, hint)
 	}
