@@ -54,8 +54,20 @@ func (b *binder) literal(e *syntax.Literal) *plan.Expr {
 	return b.constant(arg.Const, arg.Literal, e.Span)
 }
 
-func (s scope) positional(e *syntax.Positional) field {
+// numbered gives the columns that #1, #2 and so on mean. A block keeps them, since a pinned order names them all.
+func (s scope) numbered() fields {
+	if s.block != nil && s.block.numbered != nil {
+		return s.block.numbered
+	}
 	columns := s.fields.keep(func(f field) bool { return f.table != "" && !f.spare })
+	if s.block != nil {
+		s.block.numbered = columns
+	}
+	return columns
+}
+
+func (s scope) positional(e *syntax.Positional) field {
+	columns := s.numbered()
 	if e.Index < 1 || e.Index > len(columns) {
 		fail(e.Span, "There is no column #%d: FROM has %s.", e.Index, plural(len(columns), "column"))
 	}

@@ -63,7 +63,7 @@ func (b *binder) newTieBreak(exprs []*plan.Expr, texts []string) (t tieBreak) {
 
 // rowTieBreak orders the rows of FROM.
 func (s scope) rowTieBreak() tieBreak {
-	columns := s.block.from.keep(func(f field) bool { return f.table != "" && !f.spare })
+	columns := s.numbered()
 	texts := mapped(columns, func(f field) string { return f.sql(s.Dialect) })
 	if _, isJoin := s.block.Syntax.From.(*syntax.Join); !isJoin {
 		for i := range texts {

@@ -18,6 +18,7 @@ type Block struct {
 	items       []*item
 	byAlias     map[string][]*item
 	from        fields
+	numbered    fields // see scope.numbered
 	windows     []*syntax.Window
 	windowNames []string
 	isGrouped   bool
