@@ -13,7 +13,7 @@ import (
 // column is a Column.
 type column struct{ expr *query.Expr }
 
-var columnType = &py.Type{Name: "Column", Module: "pyspark.sql.classic.column", Lacks: "withField dropFields outer"}
+var columnType = &py.Type{Name: "Column", Module: "pyspark.sql.classic.column", Lacks: "outer"}
 
 // maxExprSize bounds a Column, which a loop can double at each turn.
 const maxExprSize = 100_000
@@ -195,6 +195,14 @@ func (s *Session) extendCase(c *column, method string, more ...*query.Expr) py.V
 	return s.column(query.Case(slices.Concat(c.expr.Args, more)...))
 }
 
+func (s *Session) fieldPath(name py.Value) []string {
+	e := s.env.Named(text("fieldName", name))
+	if e.Kind != query.Name {
+		py.Refuse("a star as the name of a field")
+	}
+	return e.Parts
+}
+
 func castType(v py.Value) string { return value.AsType("dataType", v).AllNullable().SQL() }
 
 func defineColumn() {
@@ -241,7 +249,16 @@ func defineColumn() {
 		"substr(startPos, length)": (*Session).substr,
 		"getItem(key)":             func(s *Session, c *column, a []py.Value) py.Value { return c.Item(s.in, a[0]) },
 		"getField(name)":           func(s *Session, c *column, a []py.Value) py.Value { return c.Item(s.in, a[0]) },
-		"transform(f)":             func(s *Session, c *column, a []py.Value) py.Value { return s.in.Call(a[0], c) },
+		"withField(fieldName, col)": func(s *Session, c *column, a []py.Value) py.Value {
+			return s.column(c.expr.WithField(s.fieldPath(a[0]), onlyColumn("col", a[1])))
+		},
+		"dropFields(*fieldNames)": func(s *Session, c *column, a []py.Value) py.Value {
+			for _, name := range a[0].(py.Tuple) {
+				c = s.column(c.expr.WithField(s.fieldPath(name)))
+			}
+			return c
+		},
+		"transform(f)": func(s *Session, c *column, a []py.Value) py.Value { return s.in.Call(a[0], c) },
 	}
 	for declaration, o := range map[string]operator{
 		"isNull()": {"isNull", "§ IS NULL", query.Compare}, "isNotNull()": {"isNotNull", "§ IS NOT NULL", query.Compare}, "eqNullSafe(other)": nullSafeEqual,

@@ -71,7 +71,6 @@ func (s *Session) unionByName(f *query.Frame, a []py.Value) *query.Frame {
 	return s.env.Combine(s.env.Select(f, left), s.env.Select(other, right), unionAll)
 }
 
-// unpivot explodes each row into a struct for each of the value columns.
 func (s *Session) unpivot(f *query.Frame, a []py.Value) *query.Frame {
 	ids := query.Map(oneOrMany(a[0]), s.named)
 	var idNames []string
@@ -90,6 +89,11 @@ func (s *Session) unpivot(f *query.Frame, a []py.Value) *query.Frame {
 	if len(values) == 0 {
 		s.fail(spark.Analysis.Errorf("UNPIVOT_REQUIRES_VALUE_COLUMNS", "At least one value column needs to be specified for UNPIVOT, all columns specified as ids."))
 	}
+	return s.unpivoted(f, ids, values, text("variableColumnName", a[2]), text("valueColumnName", a[3]))
+}
+
+// unpivoted explodes each row into a struct for each of the value columns.
+func (s *Session) unpivoted(f *query.Frame, ids, values []*query.Expr, nameColumn, valueColumn string) *query.Frame {
 	fields := s.env.Describe(f, values...)
 	pairs := make([]*query.Expr, len(values))
 	for i, field := range fields {
@@ -100,8 +104,8 @@ func (s *Session) unpivot(f *query.Frame, a []py.Value) *query.Frame {
 	}
 	long := s.env.Select(f, append(ids, query.Call("explode", query.Call("array", pairs...)).As("pair")))
 	refs := long.Refs()
-	part := func(field string, name py.Value) *query.Expr {
-		return query.Operator(".", "§."+field, query.Atom, refs[len(refs)-1]).As(text("columnName", name))
+	part := func(field, name string) *query.Expr {
+		return query.Operator(".", "§."+field, query.Atom, refs[len(refs)-1]).As(name)
 	}
-	return s.env.Select(long, append(refs[:len(refs)-1:len(refs)-1], part("name", a[2]), part("value", a[3])))
+	return s.env.Select(long, append(refs[:len(refs)-1:len(refs)-1], part("name", nameColumn), part("value", valueColumn)))
 }

@@ -17,14 +17,17 @@ type dataFrame struct {
 }
 
 var dataFrameType = &py.Type{Name: "DataFrame", Module: "pyspark.sql.classic.dataframe", Open: true, Lacks: strings.Join(strings.Fields(`
-	asTable createGlobalTempView createOrReplaceGlobalTempView dropDuplicatesWithinWatermark executionInfo exists foreach
+	asTable dropDuplicatesWithinWatermark executionInfo exists foreach
 	foreachPartition freqItems groupingSets inputFiles isLocal lateralJoin mapInArrow mapInPandas mergeInto metadataColumn observe pandas_api plot
-	randomSplit repartitionById sameSemantics sample sampleBy scalar semanticHash storageLevel to toArrow toPandas transpose withMetadata
+	repartitionById sameSemantics scalar semanticHash storageLevel to toArrow toPandas transpose withMetadata
 	withWatermark writeStream writeTo`), " ")}
 
 func (*dataFrame) Type() *py.Type { return dataFrameType }
 
-func (df *dataFrame) Repr(*py.Interp) string {
+func (df *dataFrame) Repr(in *py.Interp) string {
+	if s := session(in); strings.EqualFold(s.conf[eagerKey], "true") {
+		return strings.TrimSuffix(value.Show(s.run(df.frame), df.frame.Fields(), defaultRows, defaultLength, false), "\n")
+	}
 	return "DataFrame[" + strings.Join(query.Map(df.frame.Fields(), func(f spark.Field) string { return f.Name + ": " + f.Type.String() }), ", ") + "]"
 }
 
@@ -90,11 +93,11 @@ type facet struct {
 
 var (
 	naType   = &py.Type{Name: "DataFrameNaFunctions"}
-	statType = &py.Type{Name: "DataFrameStatFunctions", Lacks: "freqItems sampleBy"}
+	statType = &py.Type{Name: "DataFrameStatFunctions", Lacks: "freqItems"}
 
 	facetMethods = map[*py.Type]map[string]string{
 		naType:   {"fill": "fillna", "drop": "dropna", "replace": "replace"},
-		statType: {"approxQuantile": "approxQuantile", "corr": "corr", "cov": "cov", "crosstab": "crosstab"},
+		statType: {"approxQuantile": "approxQuantile", "corr": "corr", "cov": "cov", "crosstab": "crosstab", "sampleBy": "sampleBy"},
 	}
 )
 

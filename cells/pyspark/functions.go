@@ -78,6 +78,9 @@ var specialFunctions = map[string]func(s *Session, a []py.Value) *query.Expr{
 	"window(timeColumn, windowDuration, slideDuration=None, startTime=None)": func(s *Session, a []py.Value) *query.Expr {
 		return query.Call("window", s.named(a[0]), s.lit(a[1]), s.lit(pick(a[2] == nil, a[1], a[2])), s.lit(pick[py.Value](a[3] == nil, "0 seconds", a[3])))
 	},
+	"session_window(timeColumn, gapDuration)": func(s *Session, a []py.Value) *query.Expr {
+		return query.Call("session_window", s.named(a[0]), s.lit(a[1]))
+	},
 	"from_json(col, schema, options=None)": func(s *Session, a []py.Value) *query.Expr {
 		if a[2] != nil {
 			refuseOptions(dictOf("options", a[2]))
@@ -156,7 +159,7 @@ func (s *Session) arguments(parameters []parameter, values []py.Value) (args []*
 	for i, p := range parameters {
 		switch v := values[i]; {
 		case p.variadic:
-			args = append(args, s.allNamed(v)...)
+			args = append(args, query.Map(spread(v), pick(p.mode == 'v', s.lit, s.named))...)
 		case p.optional && v == nil, p.mode == 'f' && v == false:
 			skipped = append(skipped, query.Literal(cmp.Or(p.filler, "NULL")))
 		default:

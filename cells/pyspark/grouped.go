@@ -20,7 +20,14 @@ type grouped struct {
 	keys     []*query.Expr
 	grouping string // ROLLUP, CUBE or empty
 	pivot    *query.Expr
-	values   []py.Value // of pivot, each of which gets a column
+	values   []pivotValue
+}
+
+// pivotValue is a value that gets a column of its own.
+type pivotValue struct {
+	name   string
+	value  *query.Expr
+	isNull bool
 }
 
 var groupedType = &py.Type{Name: "GroupedData", Module: "pyspark.sql.group",
@@ -107,16 +114,18 @@ func (s *Session) pivot(g *grouped, a []py.Value) py.Value {
 	pivoted := *g
 	pivoted.pivot = s.env.Named(text("pivot_col", a[0]))
 	keys := s.env.Select(g.frame, []*query.Expr{pivoted.pivot})
+	var values []py.Value
 	if a[1] != nil {
-		pivoted.values = s.in.Collect(a[1])
+		values = s.in.Collect(a[1])
 	} else {
 		for _, row := range s.collect(s.env.Sort(s.env.Dedupe(keys, keys.Columns), keys.Refs(), false), maxPivotValues+1).Items {
-			pivoted.values = append(pivoted.values, row.(*value.Row).Values[0])
+			values = append(values, row.(*value.Row).Values[0])
 		}
 	}
-	if len(pivoted.values) > maxPivotValues {
+	if len(values) > maxPivotValues {
 		py.Exceed("A pivot can have at most %d values.", maxPivotValues)
 	}
+	pivoted.values = query.Map(values, func(v py.Value) pivotValue { return pivotValue{s.pivotName(v), s.lit(v), v == nil} })
 	return &pivoted
 }
 
@@ -130,13 +139,13 @@ func (s *Session) group(g *grouped, aggregates []*query.Expr) *query.Frame {
 	spreadsLast := !slices.ContainsFunc(fields, func(f spark.Field) bool { return !f.Type.IsNumeric() && f.Type.Kind != table.Boolean })
 	var cells []*query.Expr
 	for _, v := range g.values {
-		matches := pick(v == nil, nullSafeEqual, operators["=="]).of(g.pivot, s.lit(v))
+		matches := pick(v.isNull, nullSafeEqual, operators["=="]).of(g.pivot, v.value)
 		for i, field := range fields {
 			cell := aggregates[i].Only(matches)
 			if spreadsLast && (!field.Type.Nullable || !aggregates[i].IsAggregate()) {
 				cell = query.Case(operators[">"].of(query.CountAll().Only(matches), query.Literal("0")), cell)
 			}
-			cells = append(cells, cell.As(s.pivotName(v)+pick(len(fields) > 1, "_"+field.Name, "")))
+			cells = append(cells, cell.As(v.name+pick(len(fields) > 1, "_"+field.Name, "")))
 		}
 	}
 	return s.env.Group(g.frame, g.keys, cells, "")

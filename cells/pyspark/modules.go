@@ -18,7 +18,7 @@ func buildModules() map[string]*py.Module {
 	// Methods refer to their own classes, so they cannot be part of the classes' declarations.
 	for _, define := range []func(){
 		defineActions, defineColumn, defineCombinations, defineDataFrame, defineGrouping, defineMissingValues, defineStages,
-		defineReader, defineSparkSession, defineDone, defineRDD, defineStatistics, defineUDFClass, defineViews, defineWindow,
+		defineReader, defineSparkSession, defineDone, defineRDD, defineSampling, defineGlobalViews, defineStatistics, defineUDFClass, defineViews, defineWindow,
 	} {
 		define()
 	}
@@ -27,7 +27,7 @@ func buildModules() map[string]*py.Module {
 	all := map[string]*py.Module{}
 	for _, m := range []*py.Module{
 		py.NewModule("pyspark", map[string]py.Value{"__version__": version}, storageLevelType, confType, contextType, value.RowType),
-		py.NewModule("pyspark.sql", nil, core...),
+		py.NewModule("pyspark.sql", map[string]py.Value{"SQLContext": sessionType.New}, core...),
 		py.NewModule("pyspark.sql.session", nil, sessionType),
 		py.NewModule("pyspark.sql.dataframe", nil, dataFrameType),
 		py.NewModule("pyspark.sql.column", nil, columnType),

@@ -135,4 +135,5 @@ func defineRDD() {
 		}
 	}
 	all.addTo(rddType)
+	definePairs()
 }

@@ -162,7 +162,7 @@ func defineReader() {
 			return r
 		},
 		"table(tableName)": func(s *Session, _ *frameReader, a []py.Value) py.Value {
-			return &dataFrame{frame: s.env.Table(s.tableName(a[0]))}
+			return &dataFrame{frame: s.tableOrGlobal(a[0])}
 		},
 	}.addTo(frameReaderType)
 }

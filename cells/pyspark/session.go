@@ -30,14 +30,15 @@ type Session struct {
 	conf   map[string]string
 	udfs   udfState
 
-	views        map[string]*view // the temporary ones that PySpark cells have made, by name in lower case
+	views        map[string]*view        // the temporary ones that PySpark cells have made, by name in lower case
+	globalViews  map[string]*query.Frame // likewise; only PySpark cells see them
 	viewsMade    int
 	viewsChanged bool // since they were last exported
 }
 
 // New starts a session, which must be closed.
 func New(ctx context.Context, host Host) *Session {
-	s := &Session{ctx: ctx, host: host, spark: &sparkSession{}, conf: map[string]string{}, views: map[string]*view{}}
+	s := &Session{ctx: ctx, host: host, spark: &sparkSession{}, conf: map[string]string{}, views: map[string]*view{}, globalViews: map[string]*query.Frame{}}
 	s.env = &query.Env{Views: map[string]*query.Frame{}, Fail: s.fail, Here: s.step}
 	s.in = py.New(py.Config{Stdout: io.Discard, Modules: []map[string]*py.Module{modules(), stdlib.Modules()}, Fallback: s.predefined, Host: s})
 	return s
@@ -212,6 +213,12 @@ func hintFor(failure *py.Error) string {
 		return "Import it first: from pyspark.sql import " + name + "."
 	case failure.Class == "TypeError" && strings.Contains(failure.Message, "'Column' object is not callable"):
 		return "A Column has no method " + name + ". Check its spelling; most functions are in pyspark.sql.functions, and take the column as an argument."
+	case failure.Class == "TypeError" && strings.Contains(failure.Message, "keyword argument 'ascending'"):
+		return "Only a DataFrame's orderBy takes ascending. For a window, write orderBy(F.desc(\"x\"))."
+	case failure.Class == "TypeError" && (name == "rowsBetween" || name == "rangeBetween"):
+		return "A bound is a whole number, or Window.unboundedPreceding, Window.currentRow or Window.unboundedFollowing."
+	case failure.Class == "AssertionError" && name == "":
+		return "This condition is false. Print its parts to see why."
 	case failure.Class == "TypeError" && isFunction && slices.Contains(pythonsOwn, name):
 		return ownFunctionHint(name)
 	case failure.Class == "AttributeError" && strings.Contains(failure.Message, "'str' object has no attribute"):
@@ -236,7 +243,7 @@ func (s *Session) run(f *query.Frame) *table.Table {
 	if s.udfs.running {
 		py.Raise(py.RuntimeError, "a UDF cannot use a DataFrame or the SparkSession")
 	}
-	printed := s.env.Print(s.ctx, f, "")
+	printed := s.env.Print(s.ctx, s.env.InSparksOrder(query.WithoutUnusedWindows(f)), "")
 	q := Query{SQL: printed.SQL, Catalog: printed.Catalog, Session: printed.Session, At: s.action()}
 	for _, span := range printed.Spans {
 		if span.Origin.Cell == s.cellName() {
@@ -251,5 +258,5 @@ func (s *Session) run(f *query.Frame) *table.Table {
 		}
 		s.raiseAt(place, err)
 	}
-	return rows
+	return s.env.NullKeysLast(f, rows)
 }

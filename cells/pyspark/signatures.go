@@ -39,7 +39,7 @@ const signatures = `
 	split(str, pattern:v, limit:n=); split_part(src, delimiter, partNum); replace(src, search, replace=); translate(srcCol, matching:v, replace:v);
 	regexp_extract(str, pattern:v, idx:v); regexp_extract_all(str, regexp, idx:n=); regexp_replace(string, pattern:v, replacement:v);
 	regexp_instr|regexp_like|regexp|rlike|regexp_count|regexp_substr(str, regexp); contains|levenshtein(left, right); startswith(str, prefix); endswith(str, suffix);
-	overlay(src, replace, pos:n, len:n=); find_in_set(str, str_array); crc32(col); get_json_object(col, path:v);
+	overlay(src, replace, pos:n, len:n=); find_in_set(str, str_array); crc32(col); get_json_object(col, path:v); json_tuple(col, *fields:v);
 	like|ilike(str, pattern); to_char|to_varchar|to_number|try_to_number(col, format);
 
 	current_date|curdate|current_timezone|current_timestamp|now(); year|quarter|month|day|dayofmonth|dayofweek|dayofyear|weekday|weekofyear|hour|minute|second(col);

@@ -119,7 +119,7 @@ func defineSparkSession() {
 }
 
 func (s *Session) table(_ *sparkSession, a []py.Value) py.Value {
-	return &dataFrame{frame: s.env.Table(s.tableName(a[0]))}
+	return &dataFrame{frame: s.tableOrGlobal(a[0])}
 }
 
 var assignment = regexp.MustCompile(`^([A-Za-z_]\w*)\s*=[^=]`)
@@ -141,8 +141,9 @@ func (s *Session) createDataFrame(_ *sparkSession, a []py.Value) py.Value {
 }
 
 const (
-	ansiKey = "spark.sql.ansi.enabled"
-	zoneKey = "spark.sql.session.timeZone"
+	ansiKey  = "spark.sql.ansi.enabled"
+	eagerKey = "spark.sql.repl.eagerEval.enabled"
+	zoneKey  = "spark.sql.session.timeZone"
 )
 
 // fixedSettings change values in Spark, and have only their default here.
@@ -151,11 +152,12 @@ var fixedSettings = map[string]string{
 	"spark.sql.retainGroupColumns": "true", "spark.sql.orderByOrdinal": "true", "spark.sql.groupByOrdinal": "true",
 	"spark.sql.ansi.doubleQuotedIdentifiers": "false", "spark.sql.parser.escapedStringLiterals": "false", "spark.sql.parser.quotedRegexColumnNames": "false",
 	"spark.sql.legacy.timeParserPolicy": "CORRECTED", "spark.sql.legacy.interval.enabled": "false", "spark.sql.legacy.statisticalAggregate": "false",
-	"spark.sql.execution.pythonUDF.arrow.enabled": "false", "spark.sql.analyzer.failAmbiguousSelfJoin": "true", "spark.sql.repl.eagerEval.enabled": "false",
+	"spark.sql.execution.pythonUDF.arrow.enabled": "false", "spark.sql.analyzer.failAmbiguousSelfJoin": "true",
+	"spark.sql.repl.eagerEval.maxNumRows": "20", "spark.sql.repl.eagerEval.truncate": "20",
 }
 
 var defaultSettings = map[string]string{
-	ansiKey: "true", zoneKey: "UTC", "spark.master": "local[*]", "spark.app.name": "pyspark-shell", "spark.sql.shuffle.partitions": "200",
+	ansiKey: "true", eagerKey: "false", zoneKey: "UTC", "spark.master": "local[*]", "spark.app.name": "pyspark-shell", "spark.sql.shuffle.partitions": "200",
 	"spark.sql.adaptive.enabled": "true", "spark.sql.adaptive.coalescePartitions.enabled": "true", "spark.sql.adaptive.skewJoin.enabled": "true",
 	"spark.sql.autoBroadcastJoinThreshold": "10485760b", "spark.sql.windowExec.buffer.in.memory.threshold": "4096",
 	"spark.sql.windowExec.buffer.spill.threshold": "2147483647",

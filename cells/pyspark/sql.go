@@ -22,18 +22,20 @@ func (s *Session) sql(_ *sparkSession, a []py.Value) py.Value {
 	if result := s.command(source); result != nil {
 		return result
 	}
+	source, isGlobal := withoutGlobal(source)
+	source = s.withoutPivots(s.withGlobalViews(source, frames), frames)
 	s.spark.sql = source
 	defer func() { s.spark.sql = "" }()
 	switch tree := s.env.Statement(source).(type) {
 	case *syntax.Query:
 		return &dataFrame{frame: s.env.SQL(source, tree, frames)}
 	case *syntax.CreateView:
-		if _, exists := s.env.Views[strings.ToLower(tree.Name.Text)]; !exists || !tree.IfNotExists {
+		if _, exists := pick(isGlobal, s.globalViews, s.env.Views)[strings.ToLower(tree.Name.Text)]; !exists || !tree.IfNotExists {
 			f := s.env.SQL(source, tree.Query, frames)
 			if tree.Aliases != nil {
 				f = s.toDF(f, []py.Value{py.Tuple(query.Map(tree.Aliases, func(name syntax.Name) py.Value { return name.Text }))})
 			}
-			s.createView(tree.Name.Text, f, tree.OrReplace)
+			pick(isGlobal, s.createGlobalView, s.createView)(tree.Name.Text, f, tree.OrReplace)
 		}
 	case *syntax.CreateTable:
 		s.change(source, tree, tree.Query, frames)
@@ -97,7 +99,7 @@ func (s *Session) execute(in query.Printed, sql string, lent []string) {
 // formatted fills in each {name}, and gives the DataFrames among them by the names that stand for them.
 func (s *Session) formatted(source string, values *py.Dict) (string, map[string]*query.Frame) {
 	if values.Len() == 0 {
-		return source, nil
+		return source, map[string]*query.Frame{}
 	}
 	frames, args := map[string]*query.Frame{}, py.Args{}
 	for key, v := range values.All() {

@@ -38,7 +38,14 @@ func (s *Session) tableName(v py.Value) string {
 
 func (s *Session) createView(name string, f *query.Frame, replace bool) {
 	key := strings.ToLower(name)
-	if _, exists := s.views[key]; exists && !replace {
+	s.checkView(name, f, s.views[key] != nil && !replace)
+	s.dropView(name)
+	s.viewsMade++
+	s.views[key], s.env.Views[key] = &view{name: name, order: s.viewsMade}, f
+}
+
+func (s *Session) checkView(name string, f *query.Frame, isTaken bool) {
+	if isTaken {
 		s.fail(spark.Analysis.Errorf("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "Cannot create the temporary view `%s` because it already exists.", name).
 			Hintf("Write createOrReplaceTempView."))
 	}
@@ -49,9 +56,6 @@ func (s *Session) createView(name string, f *query.Frame, replace bool) {
 		}
 		seen[strings.ToLower(column)] = true
 	}
-	s.dropView(name)
-	s.viewsMade++
-	s.views[key], s.env.Views[key] = &view{name: name, order: s.viewsMade}, f
 }
 
 // dropView reports whether there was such a view.
@@ -194,6 +198,7 @@ func defineViews() {
 			s.env.Table(s.tableName(a[0]))
 			return nil
 		},
+		"listTables()":      (*Session).listTables,
 		"clearCache()":      nothing[object],
 		"currentDatabase()": func(*Session, object, []py.Value) py.Value { return "default" },
 	}.addTo(catalogType)

@@ -13,6 +13,7 @@ type definition struct {
 	qualified string
 	annotated []string // the names in its body that have annotations, in order
 	depth     int      // of its ancestry
+	abstract  bool     // it descends from ABC
 	record    *record  // if it is a dataclass, or descends from one
 }
 
@@ -57,6 +58,9 @@ func (t *Type) inherit(parents []Value) {
 		switch base, ok := parent.(*Type); {
 		case ok && base.defined != nil:
 			t.Bases, t.defined.depth, t.defined.record = []*Type{base}, base.defined.depth+1, base.defined.record
+			t.defined.abstract = base.defined.abstract
+		case base == abcType:
+			t.defined.abstract = true
 		case ok && base.Is(BaseException) && base.Module == "":
 			t.Bases = []*Type{base}
 		case base != ObjectType:
@@ -94,6 +98,7 @@ func (t *Type) parent() *Type {
 
 func (t *Type) instantiate(in *Interp, args Args) Value {
 	in.Spend(10)
+	t.checkConcrete()
 	in.instances++
 	var self Value = &Instance{class: t, attrs: map[string]Value{}, serial: in.instances}
 	if t.Is(BaseException) {
@@ -127,6 +132,8 @@ func (in *Interp) bound(attr Value, t *Type, self Value) Value {
 		switch {
 		case attr.kind == staticMethodType:
 			return attr.function
+		case attr.kind == abstractMethodType:
+			return in.bound(attr.function, t, self)
 		case attr.kind == classMethodType:
 			return &boundMethod{attr.function, t}
 		case self != Absent:
@@ -140,7 +147,7 @@ func (in *Interp) bound(attr Value, t *Type, self Value) Value {
 	return attr
 }
 
-// descriptor is a function under @property, @staticmethod or @classmethod.
+// descriptor is a function under @property, @staticmethod, @classmethod or @abstractmethod.
 type descriptor struct {
 	kind     *Type
 	function Value
@@ -150,7 +157,12 @@ var propertyType, staticMethodType, classMethodType = descriptorType("property")
 
 func descriptorType(name string) *Type {
 	t := &Type{Name: name, Lacks: "*"}
-	t.New = Def(name+"(function, /)", func(_ *Interp, a []Value) Value { return &descriptor{t, a[0]} })
+	t.New = Def(name+"(function, /)", func(_ *Interp, a []Value) Value {
+		if inner, ok := a[0].(*descriptor); ok {
+			Refuse("@%s over @%s", name, inner.kind.Name)
+		}
+		return &descriptor{t, a[0]}
+	})
 	return t
 }
 

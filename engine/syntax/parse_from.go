@@ -38,8 +38,7 @@ func (p *parser) joins() Source {
 		}
 		p.refuse("ASOF joins", "ASOF")
 		p.refuse("POSITIONAL joins", "POSITIONAL")
-		p.refuse("PIVOT", "PIVOT")
-		p.refuse("UNPIVOT", "UNPIVOT")
+		p.notePivot(left)
 		p.refuse("TABLESAMPLE", "TABLESAMPLE")
 		p.refuse("AT (VERSION …)", "AT", "(")
 		if p.is("OUTER", "JOIN") {

@@ -31,6 +31,7 @@ func (p *parser) query() *Query {
 	start := p.start()
 	q := &Query{}
 	if p.accept("WITH") {
+		defer func(outer []CTE) { p.visible = outer }(p.visible)
 		q.Recursive = p.accept("RECURSIVE")
 		q.With = p.ctes(q.Recursive)
 		if p.peek().Kind == endToken {
@@ -95,6 +96,7 @@ func (p *parser) ctes(recursive bool) []CTE {
 		if recursive {
 			checkRecursive(cte.Query)
 		}
+		p.visible = append(p.visible, cte)
 		return cte
 	}, p.queryAfterCTEs)
 }

@@ -45,7 +45,7 @@ func (p *parser) statement() Statement {
 
 // tableOrView reads the kind of object that a CREATE or a DROP is about.
 func (p *parser) tableOrView(verb *token) (view bool) {
-	if t := p.peek(); foreignObjects[t.key] {
+	if t := p.peek(); foreignObjects[t.key] || p.spark && (t.key == "DATABASE" || t.key == "NAMESPACE") {
 		object := t.key
 		if next := p.ahead(1).key; next == "INDEX" || next == "VIEW" || next == "SECRET" {
 			object += " " + next
@@ -139,9 +139,14 @@ func (p *parser) create() Statement {
 	return table
 }
 
+var sparkTableOptions = words("CLUSTER CLUSTERED COMMENT LIKE LOCATION OPTIONS ROW STORED TBLPROPERTIES")
+
 func (p *parser) refuseTableOptions() {
 	if p.spark && p.accept("USING") {
 		p.name("a format such as parquet")
+	}
+	if p.spark && sparkTableOptions[p.word(0)] {
+		unsupported(p.peek().Span, p.word(0)+" in CREATE TABLE or VIEW")
 	}
 	p.refuse("PARTITIONED BY", "PARTITIONED", "BY")
 	p.refuse("SORTED BY", "SORTED", "BY")
@@ -194,6 +199,8 @@ func (p *parser) columnDefinition(table *CreateTable) {
 		switch t := p.peek(); {
 		case p.accept("NULL"):
 			continue
+		case p.spark && t.key == "COMMENT":
+			unsupported(t.Span, "COMMENT on a column")
 		case p.accept("DEFAULT"):
 			if column.Default != nil {
 				invalid(t.Span, "This column already has a default.", "Keep one of them.")

@@ -55,6 +55,9 @@ type parser struct {
 
 	groupingKeys int // in all the grouping sets made so far
 
+	visible []CTE // in scope
+	pivot   *Pivot
+
 	inWindow bool
 	defaults []defaultKeyword
 	stuck    bool // the error says only what was expected

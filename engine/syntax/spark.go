@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -82,6 +83,11 @@ var (
 	afterNames  = words("FROM AS ASC DESC IS , ) = < > <= >= <> != /")
 	neverNames  = words("NULL TRUE FALSE ALL BOTH LEADING TRAILING SELECT DISTINCT FROM AND OR WHEN THEN ELSE BY")
 
+	// endsItem are the keywords that can be the last word of an item in a list.
+	endsItem = words("ASC DESC NULL TRUE FALSE DISTINCT ALL")
+
+	beforeTables = words("FROM JOIN TABLE VIEW INTO EXISTS ,")
+
 	// byWords are what Spark's clauses come to when all the rows are in one partition.
 	byWords = map[string]string{"SORT": "ORDER", "CLUSTER": "ORDER", "DISTRIBUTE": "DISTRIBUTE"}
 
@@ -109,7 +115,11 @@ func respell(source string, tokens []token) []token {
 		}
 		afterOperand := previous.key == ")" || previous.Kind != SymbolToken && !reserved[previous.key] && !functionOnly[previous.key] && len(kept) > 0
 		switch followers := sparkFollowers[t.key]; {
-		case t.key == "CASE":
+		case beforeTables[previous.key] && (t.key == "DEFAULT" && next.key == "." || t.key == "." && tokens[i-1].key == "DEFAULT"):
+			continue // the one database
+		case t.key == "TABLE" && previous.key == "INTO":
+			continue
+		case t.key == "CASE" && next.key != "," && next.key != "FROM":
 			openCases++
 		case t.key == "END" && openCases > 0 && (afterOperand || previous.key == "END" || previous.key == "]" || literalWords[previous.key]):
 			openCases--
@@ -125,6 +135,8 @@ func respell(source string, tokens []token) []token {
 			}
 		case t.Kind == WordToken && beforeNames[previous.key] && (afterNames[next.key] || next.Kind == endToken) && !neverNames[t.key]:
 			t.key = ""
+		case t.Kind == WordToken && afterOperand && (next.key == "," || next.key == "FROM") && (reserved[t.key] || functionOnly[t.key] || needsAs[t.key]) && !endsItem[t.key]:
+			t.key = "" // an alias without AS
 		case t.key == "!":
 			t.key = "NOT"
 		case sparkFunctions[t.key] && next.key == "(":
@@ -144,11 +156,14 @@ func respell(source string, tokens []token) []token {
 
 var literalWords = words("NULL TRUE FALSE")
 
+// skippedWord matches a gap between tokens where respell has left one out.
+var skippedWord = regexp.MustCompile(`^\s*[A-Za-z]`)
+
 // AsDuckDB gives the edits that make the words of a Spark statement DuckDB's. It leaves expressions to the binder.
 func AsDuckDB(source string, span diag.Span) (edits []Edit) {
 	at := span.Start
 	for _, t := range Spark.significantTokens(source, span) {
-		if gap := source[at:t.Span.Start]; strings.HasPrefix(upper(strings.TrimSpace(gap)), "LEFT") {
+		if gap := source[at:t.Span.Start]; skippedWord.MatchString(gap) {
 			edits = append(edits, Edit{diag.Span{Start: at, End: t.Span.Start}, " "})
 		}
 		switch text := t.Span.Text(source); {

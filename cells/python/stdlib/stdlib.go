@@ -16,7 +16,7 @@ func Modules() map[string]*py.Module { return modules }
 var modules = byName(
 	datetimeModule, decimalModule, mathModule, statisticsModule, functoolsModule, itertoolsModule, collectionsModule,
 	operatorModule, reModule, randomModule, jsonModule, sysModule, osModule, timeModule, typingModule, stringModule, warningsModule,
-	loggingModule, pprintModule, py.Dataclasses(),
+	loggingModule, pprintModule, textwrapModule, py.Dataclasses(), py.ABC(),
 	py.NewModule("__future__", each("annotations print_function division absolute_import unicode_literals", py.Hint{})),
 	py.NewModule("builtins", py.Builtins()),
 )

@@ -2,6 +2,7 @@ package sparkfn
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func writtenMap(c *Call) Value {
 	seen := map[string]bool{}
 	for _, key := range keys {
 		known := c.constant(c.Firm(key))
-		if known == nil || !key.Type.IsAtomic() || key.Type.IsFloat() || seen[known.String(0)] {
+		if known == nil || !key.Type.IsAtomic() || key.Type.IsFloat() && (known.String(0) == "-0.0" || math.IsNaN(known.Floats()[0])) || seen[known.String(0)] {
 			c.unsupported("a map whose keys are not distinct constants")
 		}
 		seen[known.String(0)] = true

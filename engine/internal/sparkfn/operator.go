@@ -88,6 +88,10 @@ func (c *Call) refuseOperands(name string, a, b Value, wanted string) {
 	if a.Type.Like(b.Type) || a.Type.IsNumeric() && b.Type.IsNumeric() {
 		c.Mismatch("BINARY_OP_WRONG_TYPE", name, fmt.Sprintf(`the binary operator requires the input type "%s", not "%s".`, wanted, a.Type.SQL()), hint)
 	}
+	c.refuseMixed(name, a, b, hint)
+}
+
+func (c *Call) refuseMixed(name string, a, b Value, hint string) {
 	c.Mismatch("BINARY_OP_DIFF_TYPES", name,
 		fmt.Sprintf(`the left and right operands of the binary operator have incompatible types ("%s" and "%s").`, a.Type.SQL(), b.Type.SQL()), hint)
 }
@@ -100,6 +104,9 @@ func (c *Call) arithmetic(op string, a, b Value) Value {
 	common, ok := Wider(a.Type, b.Type, c.Legacy)
 	if common.Kind == table.Null || common.Kind == table.Varchar && c.Legacy {
 		common = double
+	}
+	if ok && op == "DIV" && common.IsFloat() && a.Type.Kind != b.Type.Kind && a.Type.Kind != table.Decimal && b.Type.Kind != table.Decimal {
+		c.refuseMixed(name, a, b, "div takes whole numbers and decimals. For a double, write floor(a / b).")
 	}
 	if !ok || !common.IsNumeric() || op == "DIV" && common.IsFloat() {
 		c.refuseOperands(name, a, b, "NUMERIC")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/syntax"
 )
 
 // Origin is where something was written. Cell tells one source from another.
@@ -57,8 +58,9 @@ const (
 	hasAggregate
 	hasGenerator
 	hasVolatile
-	hasLooseName // which the engine resolves: a lateral alias, or a name in a subquery
-	needsOrder   // an aggregate that sees the order of its rows
+	hasLooseName  // which the engine resolves: a lateral alias, or a name in a subquery
+	needsOrder    // an aggregate that sees the order of its rows
+	updatesFields // see WithField
 )
 
 // Expr is an expression. It does not change once it is made.
@@ -81,6 +83,9 @@ type Expr struct {
 	bounds             *Bounds
 	uses               []tableUse
 	table              *fromTable
+	tree               *syntax.Query // of a subquery
+	source             string        // that the spans of tree are in
+	path               []string      // of the field that WithField names
 }
 
 var functionTraits = func() map[string]traits {
@@ -91,7 +96,8 @@ var functionTraits = func() map[string]traits {
 			product regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy skewness some std stddev
 			stddev_pop stddev_samp sum try_avg try_sum var_pop var_samp variance`,
 		hasAggregate | needsOrder: "any_value array_agg collect_list collect_set first first_value last last_value listagg max_by min_by mode string_agg",
-		hasGenerator:              "explode explode_outer inline inline_outer posexplode posexplode_outer stack",
+		hasGenerator:              "explode explode_outer inline inline_outer json_tuple posexplode posexplode_outer stack",
+		updatesFields:             updateFields,
 		hasVolatile:               "monotonically_increasing_id rand randn random shuffle uuid",
 	} {
 		for _, name := range strings.Fields(names) {
@@ -309,6 +315,9 @@ func (e *Expr) String() string {
 		return "(" + strings.Join(args[:len(args)-1], ", ") + ") -> " + args[len(args)-1]
 	case Variable:
 		return "x"
+	}
+	if (e.Func == "lag" || e.Func == "lead") && e.first != Atom && len(args) <= 3 {
+		return e.Func + "(" + strings.Join(append(args, []string{"1", "NULL", "false"}[max(len(args)-1, 0):]...), ", ") + ")"
 	}
 	if e.level != Atom && e.Func != "" {
 		return e.Func + "(" + strings.Join(args, ", ") + ")"

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ import (
 func (e *Expr) GivesColumns() bool {
 	call := e.bare()
 	name := strings.TrimSuffix(call.Func, "_outer")
-	return len(call.Args) == 1 && (name == "posexplode" || name == "inline" || name == "explode" && call.Args[0].Func == "map") || call.Func == "stack"
+	return len(call.Args) == 1 && (name == "posexplode" || name == "inline" || name == "explode" && call.Args[0].Func == "map") || call.Func == "stack" || call.Func == "json_tuple" && len(call.Args) > 1
 }
 
 // generate is a select whose item i gives several columns.
@@ -30,6 +31,8 @@ func (env *Env) generate(f *Frame, items []*Expr, i int) *Frame {
 		structs = Call("transform", call.Args[0], NewLambda([]*Expr{value, position}, Call("struct", position.As("pos"), value.As("col"))))
 	case "stack":
 		structs = env.stacked(f, call.Args)
+	case "json_tuple":
+		structs = env.jsonFields(call.Args[0], call.Args[1:])
 	case "explode":
 		structs = env.entries(call.Args[0].Args)
 	default:
@@ -56,6 +59,20 @@ func (env *Env) generate(f *Frame, items []*Expr, i int) *Frame {
 		c.Type.Nullable = c.Type.Nullable || name == "stack"
 	}
 	return spread
+}
+
+var plainKey = regexp.MustCompile(`^'\w+'$`)
+
+// jsonFields is an array of one struct, with some fields of a JSON object.
+func (env *Env) jsonFields(object *Expr, keys []*Expr) *Expr {
+	fields := make([]*Expr, len(keys))
+	for i, key := range keys {
+		if key.Kind != Form || len(key.Args) > 0 || !plainKey.MatchString(key.Parts[0]) {
+			env.Fail(diag.Unsupportedf(diag.Span{}, "json_tuple with a key that is not a plain word"))
+		}
+		fields[i] = Call("get_json_object", object, Literal("'$."+key.Parts[0][1:])).As("c" + strconv.Itoa(i))
+	}
+	return Call("array", Call("struct", fields...))
 }
 
 // entries is a map that is written out, as an array of structs.

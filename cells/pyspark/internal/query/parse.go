@@ -189,7 +189,7 @@ func (r *reader) form(root syntax.Expr, span diag.Span) *Expr {
 	switch root := root.(type) {
 	case *syntax.Call:
 		// These are taken apart later, so each argument must be an expression of its own.
-		if e.Func = strings.ToLower(root.Name.Text); e.Func == "struct" || e.Func == "stack" || e.Func == "map" {
+		if e.Func = strings.ToLower(root.Name.Text); e.Func == "struct" || e.Func == "stack" || e.Func == "json_tuple" || e.Func == "map" {
 			return Call(e.Func, r.fields(root)...)
 		}
 	case *syntax.Literal, *syntax.Cast, *syntax.Case:
@@ -246,7 +246,7 @@ func (r *reader) query(span diag.Span, q *syntax.Query) *Expr {
 	})
 	slices.SortFunc(uses, func(a, b tableUse) int { return cmp.Compare(a.span.Start, b.span.Start) })
 	uses = slices.CompactFunc(uses, func(a, b tableUse) bool { return a.span == b.span })
-	return built(Expr{Kind: subquery, uses: uses, Parts: r.around(span, Map(uses, func(use tableUse) diag.Span { return use.span }))})
+	return built(Expr{Kind: subquery, tree: q, source: r.source, uses: uses, Parts: r.around(span, Map(uses, func(use tableUse) diag.Span { return use.span }))})
 }
 
 // eachTable visits the tables below a node that are not among the CTEs in scope.

@@ -37,6 +37,16 @@ func (f *Frame) Partitions() (int, bool) {
 	return 1, !f.spread
 }
 
+// IsOnePartition reports whether Spark too has f's rows in one partition.
+func (f *Frame) IsOnePartition() bool {
+	for at := f; len(at.inputs) > 0 && (at.step != shuffle || at.count != 1) && (at.step != sort || at.word != ""); at = at.inputs[0] {
+		if at.word == "UNION ALL" {
+			return false
+		}
+	}
+	return !f.spread
+}
+
 // placeRows makes an item that is spark_partition_id() the partition that a repartition by keys has chosen.
 // It refuses whatever else would show how rows are spread.
 func (env *Env) placeRows(f *Frame, items []*Expr) {

@@ -146,8 +146,7 @@ func (p *planner) equalities(op *operator, conditions []*Expr) {
 		if e.Func == "and" {
 			p.equalities(op, e.Args)
 		}
-		isEquality := e.Func == "=" || e.Func == "<=>" || len(e.Args) == 2 && strings.TrimSpace(strings.Join(e.Parts, "")) == "="
-		if isEquality && len(refsIn(e.Args[0])) > 0 && len(refsIn(e.Args[1])) > 0 && overlap(refsIn(e.Args[0]), left) != overlap(refsIn(e.Args[1]), left) {
+		if e.isEquality() && len(refsIn(e.Args[0])) > 0 && len(refsIn(e.Args[1])) > 0 && overlap(refsIn(e.Args[0]), left) != overlap(refsIn(e.Args[1]), left) {
 			for i, k := range p.keys(op.from, e.Args) {
 				side := pick(overlap(refsIn(e.Args[i]), left), 0, 1)
 				op.sides[side] = append(op.sides[side], k)

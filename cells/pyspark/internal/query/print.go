@@ -146,14 +146,23 @@ func (p *printer) step(f *Frame, wish string) *block {
 	b := p.build(f.inputs[0])
 	switch f.step {
 	case project:
-		return p.project(b, f)
+		if b = p.project(b, f); b.order != nil && traitsOf(f.items)&hasVolatile != 0 {
+			return p.wrap(b, true) // the values depend on this order, which a later step might replace
+		}
+		return b
 	case filter:
+		if b.order != nil && traitsOf(f.keys)&hasVolatile != 0 {
+			b = p.wrap(b, false)
+		}
 		return p.filter(b, f)
 	case group:
 		return p.group(b, f, f.keys, f.items)
 	case dedupe:
 		return p.dedupe(b, f)
 	case sort:
+		if b.has()&hasVolatile != 0 || b.order != nil && traitsOf(f.keys)&hasVolatile != 0 {
+			b = p.wrap(b, false)
+		}
 		return p.sort(b, f)
 	case limit, offset:
 		return p.cut(b, f)
@@ -298,7 +307,7 @@ func (p *printer) wrap(b *block, keepOrder bool) *block {
 			}
 			positions = append(positions, slices.IndexFunc(b.items, func(it item) bool { return it.expr == value }))
 		}
-		if !b.isCut() {
+		if !b.isCut() && b.has()&hasVolatile == 0 {
 			b.order = nil
 		}
 	}

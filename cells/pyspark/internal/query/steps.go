@@ -14,6 +14,7 @@ func (env *Env) Select(f *Frame, items []*Expr) *Frame {
 	s := &scope{env: env, frame: f}
 	items = s.list(items)
 	env.placeRows(s.frame, items)
+	env.spellFields(s.frame, items)
 	s.frame = env.bucketed(s.frame, items)
 	has := traitsOf(items)
 	if has&hasGenerator != 0 {
@@ -113,13 +114,20 @@ func (env *Env) Drop(f *Frame, dropped []*Expr) *Frame {
 	return env.Select(f, items)
 }
 
+// Unread gives the columns of f that none of some expressions read.
+func (env *Env) Unread(f *Frame, exprs []*Expr) []*Expr {
+	read := refsIn((&scope{env: env, frame: f}).list(exprs)...)
+	return slices.DeleteFunc(f.Refs(), func(ref *Expr) bool { return read[ref.column.id] })
+}
+
 // Group is the frame of the keys and some aggregates. grouping is ROLLUP, CUBE or empty.
 func (env *Env) Group(f *Frame, keys, aggregates []*Expr, grouping string) *Frame {
 	s := &scope{env: env, frame: f}
 	keys, aggregates = s.list(keys), s.list(aggregates)
 	env.placeRows(s.frame, keys)
 	env.placeRows(s.frame, aggregates)
-	s.frame = env.bucketed(s.frame, keys)
+	env.spellFields(s.frame, aggregates)
+	s.frame = env.inSessions(env.bucketed(s.frame, keys), keys)
 	for i, e := range aggregates {
 		aggregates[i] = withKeys(e, keys)
 	}
@@ -209,7 +217,7 @@ func (env *Env) Sort(f *Frame, keys []*Expr, withinPartitions bool) *Frame {
 	s := &scope{env: env, frame: f, deep: true}
 	keys = Map(keys, func(key *Expr) *Expr {
 		key = asSortKey(key).mapArgs(func(value *Expr) *Expr { return env.byPosition(value, f.Refs(), "ORDER") })
-		return s.sortKey(s.lend(key))
+		return s.sortKey(s.lend(env.beforeDoubled(f, key)))
 	})
 	keys = slices.DeleteFunc(keys, func(key *Expr) bool {
 		value := key.Args[0].bare()
@@ -224,6 +232,14 @@ func (env *Env) Sort(f *Frame, keys []*Expr, withinPartitions bool) *Frame {
 	}
 	env.bind(s.frame, clauses{order: keys})
 	return env.narrowed(env.add(Frame{step: sort, keys: keys, word: pick(withinPartitions, "within", ""), Columns: s.frame.Columns}, s.frame), f)
+}
+
+// beforeDoubled reads a name that a select has given to several columns as Spark's sort does: as the one column that had it before.
+func (env *Env) beforeDoubled(f *Frame, e *Expr) *Expr {
+	if e.Kind == Name && f.step == project && len(e.Parts) == 1 && len(refsIn(Map(f.namesakes(e.Parts[0]), (*Column).Ref)...)) > 1 {
+		return env.Col(f.inputs[0], Quote(e.Parts[0])).Placed(e.At)
+	}
+	return e.mapArgs(func(arg *Expr) *Expr { return env.beforeDoubled(f, arg) })
 }
 
 // Called gives the columns that have a name, which is taken as it stands.
@@ -261,6 +277,9 @@ func (e *Expr) Only(condition *Expr) *Expr {
 	filtered.Args = append(slices.Clip(e.Args), condition)
 	return built(filtered)
 }
+
+// HasAggregate reports whether an aggregate is anywhere in e, and not over a window.
+func (e *Expr) HasAggregate() bool { return e.has&hasAggregate != 0 }
 
 // IsAggregate reports whether e is one call of an aggregate, with or without an alias.
 func (e *Expr) IsAggregate() bool { return functionTraits[e.bare().Func]&hasAggregate != 0 }

@@ -1,0 +1,10 @@
+from pyspark.sql import SparkSession, Window, functions as F
+spark = SparkSession.builder.getOrCreate()
+bids = spark.createDataFrame([("vase", "al", 100, 1), ("vase", "bea", 120, 2), ("vase", "al", 110, 3), ("rug", "cy", 40, 1), ("vase", "cy", 150, 4)], ["lot", "bidder", "bid", "n"])
+earlier = Window.partitionBy("lot").orderBy("n").rowsBetween(Window.unboundedPreceding, Window.currentRow - 1)
+valid = bids.withColumn("to_beat", F.max("bid").over(earlier)).filter("to_beat is null or bid > to_beat")
+top = Window.partitionBy("lot").orderBy(F.desc("bid")).rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
+res = valid.select("lot", F.first("bidder").over(top).alias("winner"), F.nvl(F.nth_value("bid", 2).over(top), F.col("bid")).alias("pays")).dropDuplicates()
+res.show()
+print({r["lot"]: r.asDict() for r in res.collect()})
+valid.tail(1)[0].lot and print(valid.head(2))
