@@ -70,6 +70,9 @@ func (env *Env) bind(f *Frame, step clauses) []spark.Field {
 	if step.where != nil {
 		all = append(all, step.where)
 	}
+	if traitsOf(all)&updatesFields != 0 {
+		env.Fail(diag.Unsupportedf(diag.Span{}, "withField or dropFields here").Hintf("Give the struct a column of its own first, with withColumn."))
+	}
 	var catalog engine.Catalog
 	var tables [][]*Column // namesakes go to different ones
 	tableOf, namesakes := map[*attr]int{}, map[string]int{}

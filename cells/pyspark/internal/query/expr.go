@@ -78,7 +78,7 @@ type Expr struct {
 	from               *Frame // that a Ref was taken from; nil if it is known to be of the step's input
 	descending         bool
 	nullsFirst         bool
-	nullsStated        bool // by the program, so a window keeps it in its SQL even if it is the default
+	nullsStated        bool // by the program, so the SQL keeps it even if it is the default
 	partitions         int
 	bounds             *Bounds
 	uses               []tableUse

@@ -318,7 +318,7 @@ func (p *printer) sort(b *block, f *Frame) *block {
 	}
 	b.order = make([]*Expr, len(exprs))
 	for i, key := range f.keys {
-		b.order[i] = exprs[i].Sorted(key.descending, key.nullsFirst).Placed(f.at)
+		b.order[i] = exprs[i].Sorted(key.descending, key.nullsFirst).NullsStated(key.nullsStated).Placed(f.at)
 	}
 	return b
 }

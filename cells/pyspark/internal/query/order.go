@@ -32,7 +32,8 @@ func (env *Env) InSparksOrder(f *Frame) *Frame {
 	if len(keys) == 0 {
 		return f
 	}
-	return &Frame{step: sort, keys: Map(keys, asSortKey), Columns: f.Columns, inputs: []*Frame{f}, legacy: f.legacy, at: f.at}
+	keys = Map(keys, func(key *Expr) *Expr { return asSortKey(key).NullsStated(true) })
+	return &Frame{step: sort, keys: keys, Columns: f.Columns, inputs: []*Frame{f}, legacy: f.legacy, at: f.at}
 }
 
 // joinKeys gives, for each equality between a column of each side, whichever of the two a row has.
@@ -141,7 +142,7 @@ func sortedAsWritten(f *Frame) *Frame {
 			order[i] = key.Pos().Text(text.source)
 		}
 	}
-	text.Parts[len(text.Parts)-1] += "\nORDER BY " + strings.Join(order, ", ")
+	text.Parts[len(text.Parts)-1] += "\nORDER BY " + strings.Join(order, " NULLS FIRST, ") + " NULLS FIRST"
 	sorted.items = []*Expr{&text}
 	return &sorted
 }

@@ -313,7 +313,7 @@ func (p *printer) wrap(b *block, keepOrder bool) *block {
 	}
 	outer := open(p.close(b), visible)
 	for i, position := range positions {
-		outer.order = append(outer.order, outer.from[0].columns[position].Sorted(order[i].descending, order[i].nullsFirst).Placed(order[i].At))
+		outer.order = append(outer.order, outer.from[0].columns[position].Sorted(order[i].descending, order[i].nullsFirst).NullsStated(order[i].nullsStated).Placed(order[i].At))
 	}
 	return outer
 }

@@ -178,5 +178,5 @@ func (w *selectWriter) sortKey(key *Expr) string {
 	if slices.ContainsFunc(w.items, func(it item) bool { return strings.EqualFold(it.name, w.items[i].name) && it.expr != key.Args[0] }) {
 		name = strconv.Itoa(i + 1)
 	}
-	return w.placed(key.At, name+key.direction(false))
+	return w.placed(key.At, name+key.direction(key.nullsStated))
 }
