@@ -5,12 +5,12 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"log/slog"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -27,10 +27,7 @@ var (
 	ErrClosed = errors.New("the server is shutting down")
 )
 
-const (
-	restartDelay   = time.Second // after a worker fails to start
-	rememberedRuns = 1024
-)
+const restartDelay = time.Second // after a worker fails to start
 
 // Config describes a pool.
 type Config struct {
@@ -40,6 +37,8 @@ type Config struct {
 	Timeout time.Duration // for one cell, from when it starts
 	Memory  uint64        // resident bytes for one worker
 	Log     *slog.Logger  // hears of crashes; nil means slog.Default
+
+	TotalMemory uint64 // resident bytes for all workers together; 0 means most of the machine's
 }
 
 // Pool is a set of warm workers. It is safe for concurrent use.
@@ -47,14 +46,11 @@ type Pool struct {
 	config   Config
 	life     context.Context // ends with Close, and takes every worker with it
 	end      context.CancelFunc
-	admitted chan struct{} // a token for each cell that runs or waits
-	ready    chan struct{} // a token for each idle worker; waiting on it is first come, first served
-	children sync.WaitGroup
+	schedule *schedule
 	seed     maphash.Seed
 
-	mu    sync.Mutex
-	idle  []*process
-	ranOn map[uint64]*process // by fingerprint
+	mu       sync.Mutex // keeps children from growing once life has ended
+	children sync.WaitGroup
 }
 
 // NewPool starts the workers and returns once all are ready for a cell.
@@ -65,13 +61,14 @@ func NewPool(config Config) (*Pool, error) {
 	if config.Log == nil {
 		config.Log = slog.Default()
 	}
-	p := &Pool{
-		config:   config,
-		admitted: make(chan struct{}, config.Workers+config.Queue),
-		ready:    make(chan struct{}, config.Workers),
-		seed:     maphash.MakeSeed(),
-		ranOn:    map[uint64]*process{},
+	if config.TotalMemory == 0 {
+		machine, err := machineMemory()
+		if err != nil {
+			return nil, fmt.Errorf("find how much memory the machine has: %w", err)
+		}
+		config.TotalMemory = machine / 4 * 3 // the rest is for the server, a browser and the system
 	}
+	p := &Pool{config: config, schedule: newSchedule(config.Workers, config.Queue), seed: maphash.MakeSeed()}
 	p.life, p.end = context.WithCancel(context.Background())
 	failures := make([]error, config.Workers)
 	var starting sync.WaitGroup
@@ -99,35 +96,71 @@ func (p *Pool) Close() {
 // Run runs a cell in a worker. A cell that overruns a limit or crashes its worker gets a normal response,
 // with an error of kind limit. The error is ErrBusy, ErrClosed or that of ctx.
 func (p *Pool) Run(ctx context.Context, request cells.Request) (cells.Response, error) {
-	select {
-	case p.admitted <- struct{}{}:
-		defer func() { <-p.admitted }()
-	default:
-		return cells.Response{}, ErrBusy
-	}
-	key := p.fingerprint(request)
-	for attempt := 0; ; attempt++ {
-		worker, err := p.acquire(ctx, key, request.Page.Turn)
-		if err != nil {
-			return cells.Response{}, err
-		}
-		response, err := worker.run(ctx, request, p.config)
-		if err == nil {
-			p.release(worker)
-		} else {
-			p.replace(worker)
-		}
+	learner, _ := ctx.Value(learnerKey{}).(string)
+	key, long := p.fingerprint(request), false
+	for unfit := 0; ; {
+		response, err := p.take(ctx, &turn{learner: learner, key: key, turnsPage: request.Page.Turn, long: long}, request)
 		switch {
 		case ctx.Err() != nil:
 			return cells.Response{}, ctx.Err()
-		case err == nil:
-			return response, nil
+		case err == nil || errors.Is(err, ErrBusy):
+			return response, err
 		case p.life.Err() != nil:
 			return cells.Response{}, ErrClosed
-		case !errors.Is(err, errUnfit) || attempt == p.config.Workers:
+		case errors.Is(err, errYield):
+			long = true
+		case errors.Is(err, errUnfit) && unfit < p.config.Workers:
+			unfit++
+		default:
 			return cells.Failure(request.Engine, diag.Limit, p.explain(err)), nil
 		}
 	}
+}
+
+// take waits for a turn, and runs the cell in it.
+func (p *Pool) take(ctx context.Context, t *turn, request cells.Request) (response cells.Response, err error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	t.yield = func() { stop(errYield) }
+	p.schedule.enter(t)
+	if err := p.wait(ctx, t); err != nil {
+		p.schedule.leave(t, true)
+		return response, err
+	}
+	response, err = t.worker.run(ctx, request, p.config, func() error { return p.checkMemory(t.worker) })
+	if p.schedule.leave(t, err == nil); err != nil {
+		p.replace(t.worker)
+	}
+	return response, cmp.Or(context.Cause(ctx), err)
+}
+
+func (p *Pool) wait(ctx context.Context, t *turn) error {
+	select {
+	case <-t.answered:
+		if t.worker == nil {
+			return ErrBusy
+		}
+	case <-ctx.Done():
+	case <-p.life.Done():
+	case <-time.After(p.config.Timeout + 2*restartDelay): // long enough to outlast the runaways that are running now
+		return ErrBusy
+	}
+	return cmp.Or(ctx.Err(), p.life.Err())
+}
+
+// checkMemory gives the reason to end a running worker, if there is one. When all are too large together, the largest goes.
+func (p *Pool) checkMemory(worker *process) error {
+	if worker.resident() > p.config.Memory {
+		return errMemory
+	}
+	largest, wasIdle := p.schedule.largest(p.config.TotalMemory)
+	if wasIdle {
+		largest.kill()
+		p.replace(largest)
+	} else if largest == worker {
+		return errCrowded
+	}
+	return nil
 }
 
 // explain tells a learner why the cell was ended.
@@ -139,6 +172,8 @@ func (p *Pool) explain(err error) string {
 	case errors.Is(err, errMemory):
 		return fmt.Sprintf("The cell needed more than %s of memory and was stopped. To allow more, start notebook with --memory %s.",
 			size(p.config.Memory, " "), size(2*p.config.Memory, ""))
+	case errors.Is(err, errCrowded):
+		return fmt.Sprintf("The machine has %s of memory for all the cells that are running. This one needed the most, and was stopped.", size(p.config.TotalMemory, " "))
 	}
 	p.config.Log.Error("a worker crashed", "error", err)
 	return "The cell crashed the process that ran it. Other cells are not affected; a smaller or simpler query may work."
@@ -169,48 +204,11 @@ func (p *Pool) fingerprint(request cells.Request) uint64 {
 	return hash.Sum64()
 }
 
-// acquire waits for an idle worker. To turn a page it prefers the one that holds the result;
-// otherwise the one last used, whose caches are warmest.
-func (p *Pool) acquire(ctx context.Context, key uint64, turnsPage bool) (*process, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	select {
-	case <-p.ready:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-p.life.Done():
-		return nil, ErrClosed
-	case <-time.After(p.config.Timeout + 2*restartDelay): // long enough to outlast the runaways that are running now
-		return nil, ErrBusy
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	chosen := slices.Index(p.idle, p.ranOn[key])
-	if chosen < 0 || !turnsPage {
-		chosen = len(p.idle) - 1
-	}
-	worker := p.idle[chosen]
-	p.idle = slices.Delete(p.idle, chosen, chosen+1)
-	if len(p.ranOn) == rememberedRuns {
-		clear(p.ranOn)
-	}
-	p.ranOn[key] = worker
-	return worker, nil
-}
-
-func (p *Pool) release(worker *process) {
-	p.mu.Lock()
-	p.idle = append(p.idle, worker)
-	p.mu.Unlock()
-	p.ready <- struct{}{}
-}
-
 // add starts one worker and makes it idle.
 func (p *Pool) add() error {
 	worker, err := start(p.life, p.config, &p.children)
 	if err == nil {
-		p.release(worker)
+		p.schedule.offer(worker)
 	}
 	return err
 }

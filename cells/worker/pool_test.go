@@ -208,7 +208,7 @@ func TestFullQueueIsBusyAndCloseEndsEverything(t *testing.T) {
 		_, err := pool.Run(t.Context(), cells.Request{})
 		waiting <- err
 	}()
-	eventually(t, "the queue is full", func() bool { return len(pool.admitted) == 2 })
+	eventually(t, "the queue is full", func() bool { return waitingIn(pool) == 1 })
 	if _, err := pool.Run(t.Context(), cells.Request{}); !errors.Is(err, ErrBusy) {
 		t.Errorf("got %v, want ErrBusy", err)
 	}
@@ -228,7 +228,7 @@ func TestFullQueueIsBusyAndCloseEndsEverything(t *testing.T) {
 // Where the kernel does not kill orphans, the end of the pipe is all that a worker has to go by.
 func TestWorkerExitsMidCellWhenItsPipeCloses(t *testing.T) {
 	pool := newPool(t, nil)
-	worker := pool.idle[0]
+	worker := pool.schedule.idle[0]
 	occupy(t.Context(), t, pool, "hang")
 	worker.requests.Close()
 	eventually(t, "it exits", func() bool { return !isAlive(int(worker.usage.Pid)) })

@@ -12,8 +12,11 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/shirou/gopsutil/v4/mem"
 	system "github.com/shirou/gopsutil/v4/process"
 
 	"github.com/windownotebook/window-notebook/cells"
@@ -32,6 +35,7 @@ const (
 var (
 	errTimeout = errors.New("past the deadline")
 	errMemory  = errors.New("past the memory cap")
+	errCrowded = errors.New("the largest of workers that hold too much together")
 	errUnfit   = errors.New("the worker was at fault, not the cell")
 )
 
@@ -44,8 +48,9 @@ type process struct {
 	replies  *bufio.Reader
 	kill     context.CancelFunc
 	usage    system.Process
-	fresh    uint64 // resident bytes before the first cell
-	kept     uint64 // resident bytes after the last cell that was long enough to sample
+	fresh    uint64        // resident bytes before the first cell
+	held     atomic.Uint64 // resident bytes when last sampled
+	kept     uint64        // resident bytes after the last cell that was long enough to sample
 
 	gone   chan struct{} // closed once the process has been reaped; then the fields below may be read
 	exit   error
@@ -120,7 +125,20 @@ func (p *process) resident() uint64 {
 	if err != nil {
 		return 0
 	}
+	p.held.Store(info.RSS)
 	return info.RSS
+}
+
+// machineMemory is the machine's memory, or the limit of this program's container if that is less.
+func machineMemory() (uint64, error) {
+	machine, err := mem.VirtualMemory()
+	if err != nil {
+		return 0, err
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		return min(limit, machine.Total), nil
+	}
+	return machine.Total, nil
 }
 
 // postMortem ends a worker that has stopped answering and says why it did.
@@ -134,7 +152,7 @@ func (p *process) postMortem() error {
 }
 
 // run gives the worker one cell and watches it. After an error the worker is dead.
-func (p *process) run(ctx context.Context, request cells.Request, config Config) (cells.Response, error) {
+func (p *process) run(ctx context.Context, request cells.Request, config Config, checkMemory func() error) (cells.Response, error) {
 	var response cells.Response
 	sent, done := make(chan struct{}), make(chan error, 1)
 	go func() {
@@ -152,7 +170,7 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config)
 		}
 		done <- err
 	}()
-	err := p.watch(ctx, config, sent, done)
+	err := p.watch(ctx, config.Timeout, checkMemory, sent, done)
 	if err == nil {
 		return response, nil
 	}
@@ -164,8 +182,8 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config)
 }
 
 // watch waits for the exchange to end, or for a reason to end it.
-func (p *process) watch(ctx context.Context, config Config, sent <-chan struct{}, done <-chan error) error {
-	deadline, samples := time.NewTimer(config.Timeout), time.NewTicker(sampleInterval)
+func (p *process) watch(ctx context.Context, timeout time.Duration, checkMemory func() error, sent <-chan struct{}, done <-chan error) error {
+	deadline, samples := time.NewTimer(timeout), time.NewTicker(sampleInterval)
 	defer deadline.Stop()
 	defer samples.Stop()
 	var (
@@ -183,9 +201,10 @@ func (p *process) watch(ctx context.Context, config Config, sent <-chan struct{}
 		case <-deadline.C:
 			return errTimeout
 		case <-samples.C:
-			if sampled = true; p.resident() > config.Memory {
-				return errMemory
+			if err := checkMemory(); err != nil {
+				return err
 			}
+			sampled = true
 		case <-cancelled:
 			cancelled, canStop = nil, sent
 			deadline.Reset(stopGrace)
