@@ -44,9 +44,11 @@ type Lesson struct {
 	Title   string
 	Summary string // plain text: what the contents say after the link
 	Blocks  []Block
+
+	steps []Step
 }
 
-// Block is one step of a lesson. It is prose, a table, a cell or an exercise.
+// Block is one part of a lesson. It is prose, a table, a cell or an exercise.
 type Block struct {
 	Prose    string       // safe HTML
 	Markdown NotebookCell // the prose as written

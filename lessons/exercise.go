@@ -96,6 +96,7 @@ func (p *lessonParser) addExercise(heading ast.Node) (last ast.Node) {
 	e := &Exercise{Title: p.words(heading), Line: p.line(last), Solutions: map[cells.Language]Code{}, Starters: map[cells.Language]Code{}, Rules: maps.Clone(p.rules)}
 	e.Markdown = string(p.written(heading)) + "\n"
 	p.setExercise(e, strings.Fields(strings.Join(settings, " ")))
+	p.addBlock(Block{Exercise: e})
 	for node := last.NextSibling(); node != nil && node.Kind() != ast.KindHeading; node = node.NextSibling() {
 		last = node
 		p.addToExercise(e, node)
@@ -103,7 +104,6 @@ func (p *lessonParser) addExercise(heading ast.Node) (last ast.Node) {
 	if _, solved := e.Solutions[cells.SQL]; !solved || e.Task == "" {
 		p.faultf(e.Line, "An exercise needs a task in words, and then a block that starts with ```sql solution.")
 	}
-	p.addBlock(Block{Exercise: e})
 	return last
 }
 
@@ -129,7 +129,7 @@ func (p *lessonParser) setExercise(e *Exercise, settings []string) {
 }
 
 func (p *lessonParser) addToExercise(e *Exercise, node ast.Node) {
-	if _, isNotes := p.comment(node, "notes"); isNotes || p.addRules(node, e.Rules) {
+	if p.addNotes(node) || p.addRules(node, e.Rules) {
 		return
 	}
 	if fence, ok := node.(*ast.FencedCodeBlock); ok && fence.Info != nil && p.addAnswer(e, fence) {

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -26,6 +27,7 @@ func LoadLesson(fsys fs.FS, file string) (*Lesson, error) {
 
 func parseLesson(doc *document, fsys fs.FS) (*Lesson, error) {
 	p := lessonParser{document: doc, fsys: fsys, lesson: Lesson{ID: stem(doc.file), File: doc.file}, ids: map[string]bool{}, tables: map[string]bool{}, anchors: map[string]int{}, rules: map[string]Rules{}}
+	p.pieces = []piece{{anchor: "start"}}
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {
 		if last := p.addExercise(node); last != nil {
 			node = last
@@ -39,6 +41,8 @@ func parseLesson(doc *document, fsys fs.FS) (*Lesson, error) {
 	if len(doc.faults) > 0 {
 		return nil, doc.faults
 	}
+	p.pieces[0].title = cmp.Or(p.lesson.Title, p.lesson.ID)
+	p.lesson.steps = cutSteps(p.pieces)
 	return &p.lesson, nil
 }
 
@@ -49,6 +53,7 @@ type lessonParser struct {
 	prose     strings.Builder // since the last table or cell
 	markdown  strings.Builder // that prose as written
 	proseID   string
+	pieces    []piece // what the steps are cut from
 	lastCell  *Cell
 	lastFence ast.Node // of lastCell
 	ids       map[string]bool
@@ -75,7 +80,9 @@ func (p *lessonParser) add(node ast.Node) {
 	}
 	if !taken {
 		p.refuseNestedCells(node)
-		p.prose.WriteString(p.html(node))
+		html := p.html(node)
+		p.prose.WriteString(html)
+		p.addProsePiece(node, html)
 		p.markdown.Write(p.written(node))
 	}
 }
@@ -102,6 +109,7 @@ func (p *lessonParser) endProse() {
 func (p *lessonParser) addBlock(block Block) {
 	p.endProse()
 	p.lesson.Blocks = append(p.lesson.Blocks, block)
+	p.pieces = append(p.pieces, pieceOf(block))
 }
 
 // addTable takes a paragraph that is nothing but a link to a local data file.
@@ -148,7 +156,7 @@ func (p *lessonParser) comment(node ast.Node, keyword string) ([]string, bool) {
 // addComment takes the comments that mean something. Any other stays on the page as text,
 // where a misspelt "assert" is noticed.
 func (p *lessonParser) addComment(block *ast.HTMLBlock) bool {
-	if _, isNotes := p.comment(block, "notes"); isNotes || p.addRules(block, p.rules) {
+	if p.addNotes(block) || p.addRules(block, p.rules) {
 		return true
 	}
 	if _, isExercise := p.comment(block, "exercise"); isExercise {

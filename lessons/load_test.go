@@ -77,6 +77,7 @@ func TestLoad(t *testing.T) {
 			},
 		}}}}}
 		lesson := course.Lesson("one")
+		lesson.steps = nil // they have tests of their own
 		if !reflect.DeepEqual(course, want) {
 			t.Fatalf("got %+v\nwith the lesson %+v\nand the cell %+v", course, lesson, lesson.Cell("first"))
 		}

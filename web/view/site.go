@@ -30,6 +30,7 @@ type page struct {
 	url      string // marks its link in the contents
 	hasCells bool
 	script   string // its module in static/js, if it has one
+	sheet    string // a style sheet in static/css that other pages must not have
 }
 
 var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference", "notebook", "work"}
