@@ -32,6 +32,9 @@ func readJSONUpTo(w http.ResponseWriter, r *http.Request, into any, limit int64,
 			err = errors.New("more follows the object")
 		}
 	}
+	if _, ok := errors.AsType[*refusal](err); ok {
+		return err
+	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refusef(http.StatusRequestEntityTooLarge, "The request is too large: %s may hold %d MiB of text.", what, limit>>20)
 	}

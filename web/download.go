@@ -15,6 +15,11 @@ func (s *server) download(w http.ResponseWriter, r *http.Request, body runBody, 
 	if err != nil {
 		return err
 	}
+	leave, err := s.lanes.bulk.enter(r.Context(), learnerOf(r))
+	if err != nil {
+		return err
+	}
+	defer leave()
 	file, err := export.Result(r.Context(), s.Runner, request, body.Download)
 	if refused, ok := errors.AsType[export.Refusal](err); ok {
 		return refusef(http.StatusUnprocessableEntity, "Not downloaded: %s.", refused)

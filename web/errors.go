@@ -47,6 +47,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	switch {
 	case ok:
 	case isInvalid && invalid.TooLarge:
+		drain(r)
 		refused = &refusal{http.StatusRequestEntityTooLarge, invalid.Message}
 	case isInvalid:
 		refused = &refusal{http.StatusUnprocessableEntity, invalid.Message}
@@ -54,29 +55,44 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		refused = &refusal{http.StatusNotFound, "There is no such notebook, file or link among yours. It may have been deleted or revoked."}
 	case errors.Is(err, store.ErrFull):
 		s.Log.Error("saving failed", "error", err)
-		_, _ = io.CopyN(io.Discard, r.Body, store.MaxUploadBytes) // a browser reads no answer until it has sent all
+		drain(r)
 		refused = &refusal{http.StatusInsufficientStorage, "Not saved: the server’s disk is full or refuses to be written. Make room on it; what was saved before is safe."}
 	case atFault:
 		refused = &refusal{http.StatusUnprocessableEntity, "The course is at fault, not your answer. " + faults.Error()}
 	case errors.Is(err, worker.ErrBusy), errors.Is(err, worker.ErrClosed):
-		w.Header().Set("Retry-After", "1")
 		refused = &refusal{http.StatusServiceUnavailable, "The cell was not run: " + err.Error() + "."}
 	case r.Context().Err() != nil:
 		refused = &refusal{http.StatusServiceUnavailable, "The run was stopped before it finished."}
 	default:
-		s.Log.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+		s.Log.Error("request failed", "route", routeOf(r), "error", withoutSecrets(r, err))
 		refused = &refusal{http.StatusInternalServerError, "The notebook server failed, and its log says why. Try again."}
 	}
 
-	// A page lists the course, which a foreign site must not read.
-	wantsPage := r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/")
-	if wantsPage && refused.status != http.StatusForbidden {
+	adviseOn(w, refused.status)
+	// A page lists the course, which neither a stranger nor a foreign site may read.
+	switch stranger := learnerOf(r) == ""; {
+	case isPage(r) && !stranger:
 		err = writeHTML(w, r, refused.status, view.Problem(s.site, refused.status, refused.message))
-	} else {
+	case isPage(r) && refused.status == http.StatusUnauthorized:
+		err = s.askForCode(w, r, refused.status, "", r.URL.RequestURI(), "")
+	default:
 		err = writeJSON(w, refused.status, map[string]any{"error": map[string]string{"message": refused.message}})
 	}
 	if err != nil {
 		s.Log.Error("reporting a failure failed", "error", err)
+	}
+}
+
+// drain is for a refused upload: a browser reads no answer until it has sent all.
+func drain(r *http.Request) { _, _ = io.CopyN(io.Discard, r.Body, store.MaxUploadBytes) }
+
+// adviseOn tells a script what to do about a status.
+func adviseOn(w http.ResponseWriter, status int) {
+	switch status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
 	}
 }
 

@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windownotebook/window-notebook/cells/worker"
 	"github.com/windownotebook/window-notebook/web/store"
+	"github.com/windownotebook/window-notebook/web/view"
 )
 
 const (
-	keyCookie     = "notebook-key"
-	keyCookieDays = 400 // the most that browsers allow; every page renews it
+	keyCookie  = "notebook-key"
+	cookieDays = 400 // the most that browsers allow; every page renews a learner's
 )
 
 type identityKey struct{}
 
-// identity is who sent a request. The Owner has no key.
+// identity is who sent a request. The Owner has no key, and a stranger at the Door is no learner.
 type identity struct {
 	learner store.Learner
 	key     string
@@ -30,14 +32,22 @@ func identityOf(r *http.Request) identity {
 // learnerOf is whose work a request may read and change.
 func learnerOf(r *http.Request) store.Learner { return identityOf(r).learner }
 
-// identify is middleware for learnerOf.
+// identify is middleware for learnerOf. It lets no stranger past a Door.
 func (s *server) identify(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return s.handle(func(w http.ResponseWriter, r *http.Request) (err error) {
 		who := identity{learner: store.Owner}
-		if s.Shared || cameByProxy(r) {
-			who = recognise(w, r)
+		if s.Door != nil {
+			if who, err = s.admit(w, r); err != nil {
+				return err
+			}
+		} else if s.Shared || cameByProxy(r) {
+			who = s.recognise(w, r)
 		}
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), identityKey{}, who)))
+		noteLearner(w, who.learner)
+		ctx := worker.ForLearner(context.WithValue(r.Context(), identityKey{}, who), string(who.learner))
+		ctx = view.WithRole(ctx, view.Role{InClass: s.Room != nil, Instructor: who.learner == store.Owner})
+		next.ServeHTTP(w, r.WithContext(ctx))
+		return nil
 	})
 }
 
@@ -47,33 +57,66 @@ func cameByProxy(r *http.Request) bool {
 }
 
 // recognise reads the learner's cookie, or gives a newcomer one.
-func recognise(w http.ResponseWriter, r *http.Request) identity {
-	var who identity
-	known := false
-	if cookie, err := r.Cookie(keyCookie); err == nil {
-		who.key = cookie.Value
-		who.learner, known = store.LearnerOf(who.key)
-	}
-	if !known {
-		who.key = store.NewKey()
-		who.learner, _ = store.LearnerOf(who.key)
-	}
+func (s *server) recognise(w http.ResponseWriter, r *http.Request) identity {
+	who, known := keyOf(r)
 	// A cache may keep an asset's headers, and a late answer to a script must not undo a recovery.
-	isAsset := strings.HasPrefix(r.URL.Path, "/static/") || r.URL.Path == "/favicon.ico"
-	isPage := r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/")
-	if !isAsset && (isPage || !known) {
-		setKey(w, r, who.key)
+	if !isAsset(r) && (isPage(r) || !known) {
+		s.setKey(w, r, who.key)
 	}
 	return who
 }
 
-func setKey(w http.ResponseWriter, r *http.Request, key string) {
+// keyOf is the learner whom the cookie names, or else a new one.
+func keyOf(r *http.Request) (who identity, known bool) {
+	who.key = cookieValue(r, keyCookie)
+	if who.learner, known = store.LearnerOf(who.key); !known {
+		who.key = store.NewKey()
+		who.learner, _ = store.LearnerOf(who.key)
+	}
+	return who, known
+}
+
+func isAsset(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path, "/static/") || r.URL.Path == "/favicon.ico"
+}
+
+func isPage(r *http.Request) bool {
+	return r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/")
+}
+
+// setKey makes the browser a learner's, whom the Door then lets in.
+func (s *server) setKey(w http.ResponseWriter, r *http.Request, key string) {
+	s.setCookie(w, r, keyCookie, key)
+	if learner, ok := store.LearnerOf(key); ok && s.Door != nil {
+		s.setCookie(w, r, passCookie, s.Door.Pass(learner))
+	}
+}
+
+func (s *server) setCookie(w http.ResponseWriter, r *http.Request, name, value string) {
 	http.SetCookie(w, &http.Cookie{
-		Name: keyCookie, Value: key, Path: "/", MaxAge: keyCookieDays * 24 * 60 * 60,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: isSecure(r),
+		Name: name, Value: value, Path: "/", MaxAge: cookieDays * 24 * 60 * 60,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.isSecure(r),
 	})
 }
 
-func isSecure(r *http.Request) bool {
-	return r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https"
+func cookieValue(r *http.Request, name string) string {
+	if cookie, err := r.Cookie(name); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
+func (s *server) isSecure(r *http.Request) bool {
+	return r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" || strings.HasPrefix(s.PublicURL, "https:")
+}
+
+// origin is how the sender of a request reaches the server.
+func (s *server) origin(r *http.Request) string {
+	switch {
+	case s.PublicURL != "":
+		return s.PublicURL
+	case s.isSecure(r):
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
 }

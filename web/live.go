@@ -18,10 +18,11 @@ import (
 // which works on any file system and however an editor saves. Open pages ask for /api/version every second.
 func Live(config Config, folder fs.FS) http.Handler {
 	config.Course = &lessons.Course{Title: "Your course"}
-	return &live{config: config, folder: folder}
+	return &live{config: config, folder: folder, lanes: newLanes()}
 }
 
 type live struct {
+	lanes  *lanes
 	folder fs.FS
 
 	mu     sync.Mutex
@@ -45,7 +46,7 @@ func (l *live) current() http.Handler {
 		l.config.Course = course
 	}
 	faults, _ := errors.AsType[lessons.Faults](err) // Load has no other kind of error
-	l.site = newSite(l.config, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, l.read.stamps))), faults)
+	l.site = newSite(l.config, l.lanes, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, l.read.stamps))), faults)
 	return l.site
 }
 

@@ -17,6 +17,9 @@ import (
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
+// maxLearnerImport bounds a notebook's file on a shared server, which reads it in its own memory.
+const maxLearnerImport = 30_000_000
+
 // upload stores the request's body as one of the learner's files. A notebook then names it by its digest.
 func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
 	tooLarge := refusef(http.StatusRequestEntityTooLarge, "A file may hold 2 GB.")
@@ -83,9 +86,16 @@ func (s *server) createWithFiles(w http.ResponseWriter, r *http.Request, documen
 
 // importNotebook makes a notebook of the request's body. The query's file is its name.
 func (s *server) importNotebook(w http.ResponseWriter, r *http.Request) error {
-	content, err := io.ReadAll(io.LimitReader(r.Body, export.MaxBytes+1))
+	limit := int64(export.MaxBytes)
+	if !isInstructor(r) {
+		limit = maxLearnerImport
+	}
+	content, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 	if err != nil {
 		return err
+	}
+	if !isInstructor(r) && len(content) > maxLearnerImport {
+		return refusef(http.StatusRequestEntityTooLarge, "Not imported: on a shared server the file may hold %d MB. Add large tables as files of their own.", limit/1_000_000)
 	}
 	document, files, err := export.Read(path.Base(r.URL.Query().Get("file")), content, nil)
 	if err != nil {

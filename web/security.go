@@ -40,9 +40,10 @@ func (s *server) guard(check func(*http.Request) error) func(http.Handler) http.
 	}
 }
 
-func checkOrigin(r *http.Request) error {
+func (s *server) checkOrigin(r *http.Request) error {
 	var protection http.CrossOriginProtection
-	if protection.Check(r) != nil {
+	isPublicURL := s.PublicURL != "" && r.Header.Get("Origin") == s.PublicURL // a proxy may have changed the Host
+	if !isPublicURL && protection.Check(r) != nil {
 		return refusef(http.StatusForbidden, "A page of another site may not run cells here.")
 	}
 	return nil

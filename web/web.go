@@ -14,6 +14,7 @@ import (
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/lessons/grade"
+	"github.com/windownotebook/window-notebook/web/room"
 	"github.com/windownotebook/window-notebook/web/static"
 	"github.com/windownotebook/window-notebook/web/store"
 	"github.com/windownotebook/window-notebook/web/view"
@@ -29,15 +30,21 @@ type Config struct {
 	Course *lessons.Course
 	Runner Runner
 	Store  *store.Store
+	Door   *room.Door   // nil: no code is asked
 	Shared bool         // learners are told apart by a cookie; otherwise every request is the owner's
+	Room   *room.Room   // nil: there is no class
 	Hosts  []string     // host names to answer to besides localhost, without ports
-	Log    *slog.Logger // for the server's own failures; nil means slog.Default
+	Log    *slog.Logger // nil means slog.Default
+
+	// PublicURL is the address of a proxy in front of the server, as in "https://class.example.org", or "".
+	PublicURL string
 }
 
 type server struct {
 	Config
 	site   view.Site
 	grader *grade.Grader
+	lanes  *lanes // which outlast a load of the course
 
 	// opening maps a *lessons.Cell to the cells.Response of its own text, so that
 	// a lesson opens at once even while every worker is busy.
@@ -51,16 +58,16 @@ type server struct {
 }
 
 // New returns the handler of the whole site.
-func New(config Config) http.Handler { return newSite(config, "", nil) }
+func New(config Config) http.Handler { return newSite(config, newLanes(), "", nil) }
 
 // newSite serves one load of a course. All that it keeps goes with it when the course is loaded again.
-func newSite(config Config, version string, faults lessons.Faults) http.Handler {
+func newSite(config Config, lanes *lanes, version string, faults lessons.Faults) http.Handler {
 	config.Log = cmp.Or(config.Log, slog.Default())
-	s := &server{Config: config, grader: grade.NewGrader(config.Runner), inspections: make(chan struct{}, inspectionsAtOnce)}
+	s := &server{Config: config, lanes: lanes, grader: grade.NewGrader(config.Runner), inspections: make(chan struct{}, inspectionsAtOnce)}
 	s.site = view.Site{Course: config.Course, Assets: "/static/" + static.Version(), Version: version, Faults: faults}
 
 	router := chi.NewRouter()
-	router.Use(securityHeaders, s.guard(s.checkHost), s.guard(checkOrigin), s.identify, s.withItems, middleware.GetHead)
+	router.Use(s.watch, securityHeaders, s.guard(s.checkHost), s.guard(s.checkOrigin), s.identify, s.keepInLane, s.withItems, middleware.GetHead)
 	router.NotFound(s.handle(notFound))
 	router.MethodNotAllowed(s.handle(wrongMethod(router)))
 
@@ -68,9 +75,11 @@ func newSite(config Config, version string, faults lessons.Faults) http.Handler 
 	router.Get("/lessons/{lesson}", s.handle(s.lesson))
 	s.routeCells(router, "/lessons/{lesson}")
 	s.routeExercises(router)
+	s.routeDoor(router)
 	s.routeWork(router)
 	s.routeReference(router)
 	s.routeNotebooks(router)
+	s.routePresenter(router)
 	router.Get("/api/functions", s.handle(functions(sync.OnceValues(functionsJSON))))
 	router.Get("/api/version", s.handle(s.version))
 	router.Post("/api/run", s.handle(s.runAPI))

@@ -68,11 +68,7 @@ func (s *server) saveItem(w http.ResponseWriter, r *http.Request) error {
 // holding is what the sender of a request has stored, and where.
 func (s *server) holding(r *http.Request) (work view.Holding, err error) {
 	if key := identityOf(r).key; key != "" {
-		scheme := "http://"
-		if isSecure(r) {
-			scheme = "https://"
-		}
-		work.RecoveryLink = scheme + r.Host + "/recover/" + key
+		work.RecoveryLink = s.origin(r) + "/recover/" + key
 	} else {
 		work.Folder = s.Store.Dir()
 	}
@@ -127,6 +123,9 @@ func (s *server) removeUnused(w http.ResponseWriter, r *http.Request) error {
 
 // recoverable is the work that a recovery link leads to.
 func (s *server) recoverable(r *http.Request) (store.Holdings, error) {
+	if isInstructor(r) && s.Door != nil {
+		return store.Holdings{}, refusef(http.StatusConflict, "This browser is the instructor’s. Open a learner’s recovery link in another browser, or in a private window.")
+	}
 	if identityOf(r).key == "" {
 		return store.Holdings{}, refusef(http.StatusNotFound, "This server is not shared, so it has no recovery links: its work is there in every browser.")
 	}
@@ -159,7 +158,7 @@ func (s *server) recover(w http.ResponseWriter, r *http.Request) error {
 	if _, err := s.recoverable(r); err != nil {
 		return err
 	}
-	setKey(w, r, chi.URLParam(r, "key"))
+	s.setKey(w, r, chi.URLParam(r, "key"))
 	http.Redirect(w, r, "/work", http.StatusSeeOther)
 	return nil
 }

@@ -19,6 +19,7 @@ Examples:
 
   notebook                                    serve the lessons
   notebook --addr 127.0.0.1:9000              serve them on another port
+  notebook --class                            teach a room from this machine
   notebook --timeout 1m --memory 8GB          allow heavier cells
   notebook run query.sql --table t=data.csv   cross-check a query on a file
   echo 'SELECT 42' | notebook run -           read SQL from standard input

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -10,8 +12,12 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/web"
+	"github.com/windownotebook/window-notebook/web/room"
+	"github.com/windownotebook/window-notebook/web/store"
 )
 
 const (
@@ -21,30 +27,70 @@ const (
 )
 
 type serveCommand struct {
-	Addr    string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one (default: ${default})."`
-	Lessons string `type:"existingdir" placeholder:"DIR" help:"Serve the course in this folder, and load it again whenever it is saved."`
-	DataDir string `type:"path" env:"NOTEBOOK_DATA_DIR" placeholder:"DIR" help:"Keep notebooks, uploads, drafts and progress in this folder (default: window-notebook in your data folder)."`
-	Shared  bool   `help:"Tell learners apart by a cookie even on loopback, as behind a proxy. On any other address this is always so."`
-	Limits  limits `embed:"" set:"timeout=10s" set:"memory=2GB"`
+	Addr     string    `placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one (default: 127.0.0.1:8080, or every network with --class). Beyond loopback, a code is asked."`
+	Class    bool      `help:"Teach a class: listen on the network, and print a join link for learners and a secret link for the instructor."`
+	NewClass bool      `help:"As --class, but with a new code, a new secret link and no results. Everyone's work is kept."`
+	URL      publicURL `placeholder:"URL" help:"The address of a reverse proxy in front of the server, such as https://class.example.org. A code is asked."`
+	Lessons  string    `type:"existingdir" placeholder:"DIR" help:"Serve the course in this folder, and load it again whenever it is saved."`
+	DataDir  string    `type:"path" env:"NOTEBOOK_DATA_DIR" placeholder:"DIR" help:"Keep notebooks, uploads, drafts and progress in this folder (default: window-notebook in your data folder)."`
+	Shared   bool      `help:"Tell learners apart by a cookie even on loopback, with no code."`
+	Quota    quota     `default:"500MB" placeholder:"SIZE" help:"The files that one learner may keep; all together may keep 20 times as much (default: ${default})."`
+	Verbose  bool      `help:"Log every request."`
+	Limits   limits    `embed:"" set:"timeout=10s" set:"memory=2GB"`
+}
+
+type quota int64
+
+// UnmarshalText reads a size such as 50MB.
+func (q *quota) UnmarshalText(text []byte) error {
+	bytes, err := humanize.ParseBytes(string(text))
+	if err != nil || bytes < humanize.MByte || bytes > humanize.TByte {
+		return fmt.Errorf("expected a size from 1MB to 1TB, such as 500MB, but got %q", text)
+	}
+	*q = quota(bytes)
+	return nil
 }
 
 func (c *serveCommand) Run() error {
-	listener, host, err := listen(c.Addr)
+	c.Class = c.Class || c.NewClass
+	listener, host, err := listen(cmp.Or(c.Addr, ":8080"), c.Class && c.URL.origin == "")
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	bound := listener.Addr().(*net.TCPAddr).AddrPort()
+	guarded := c.Class || c.URL.origin != "" || !bound.Addr().IsLoopback()
+	slog.SetDefault(c.logger(guarded))
 	work, err := openStore(c.DataDir)
 	if err != nil {
 		return err
 	}
 	defer work.Close()
+	work.Quota = store.QuotaOf(int64(c.Quota))
 	pool, err := c.Limits.startPool(serverWorkers, serverQueue)
 	if err != nil {
 		return err
 	}
 	defer pool.Close()
-	site, err := c.site(web.Config{Runner: pool, Store: work, Shared: c.Shared || !isLoopback(listener), Hosts: []string{host}})
+	config := web.Config{Runner: pool, Store: work, Shared: c.Shared, Hosts: []string{host, c.URL.host}, PublicURL: c.URL.origin}
+	var ways reach
+	if guarded {
+		networks, err := localNetworks()
+		if err != nil {
+			return fmt.Errorf("cannot list this machine's networks: %w", err)
+		}
+		ways = reachOf(bound, host, c.URL, networks)
+		if config.Door, err = room.OpenDoor(context.Background(), work, ways.learners, c.NewClass); err != nil {
+			return err
+		}
+	}
+	if c.Class {
+		if config.Room, err = room.New(context.Background(), work, slog.Default(), c.NewClass); err != nil {
+			return err
+		}
+		defer config.Room.Close()
+	}
+	site, err := c.site(config)
 	if err != nil {
 		return err
 	}
@@ -52,12 +98,27 @@ func (c *serveCommand) Run() error {
 		Handler:           site,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+	}
+	if c.Class {
+		server.RegisterOnShutdown(config.Room.Close)
 	}
 	interrupted, stopTrapping := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stopTrapping()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	fmt.Printf("Window Notebook is ready at http://%s\nWork is saved in %s\nPress Ctrl+C to stop it.\n", listener.Addr(), work.Dir())
+	address := "http://" + listener.Addr().String()
+	if bound.Addr().IsUnspecified() {
+		address = ways.own
+	}
+	fmt.Printf("Window Notebook is ready at %s\nWork is saved in %s\n", address, work.Dir())
+	if guarded {
+		if err := announce(os.Stdout, config.Door, ways); err != nil {
+			return err
+		}
+	}
+	fmt.Println("Press Ctrl+C to stop it.")
 	go sweep(interrupted, work)
 	select {
 	case err := <-failed:
@@ -83,26 +144,39 @@ func (c *serveCommand) site(config web.Config) (site http.Handler, err error) {
 	return web.New(config), nil
 }
 
-// listen reads a missing host, as in ":9000", as loopback. To Go it would mean every network.
-func listen(addr string) (listener net.Listener, host string, err error) {
-	host, port, err := net.SplitHostPort(addr)
+// logger is quiet for one person on loopback, unless something fails.
+func (c *serveCommand) logger(guarded bool) *slog.Logger {
+	level := slog.LevelWarn
+	if c.Verbose {
+		level = slog.LevelDebug
+	} else if guarded {
+		level = slog.LevelInfo
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func listen(addr string, forClassroom bool) (listener net.Listener, host string, err error) {
+	protocol, host, port, err := placeToListen(addr, forClassroom)
 	if err != nil {
-		return nil, "", fmt.Errorf("--addr takes a host and a port, such as 127.0.0.1:8080, but got %q", addr)
+		return nil, "", err
 	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	listener, err = net.Listen("tcp", net.JoinHostPort(host, port))
+	listener, err = net.Listen(protocol, net.JoinHostPort(host, port))
 	if err != nil {
-		return nil, "", fmt.Errorf("%w\nChoose another address with --addr; --addr 127.0.0.1:0 picks a free port", err)
-	}
-	if !isLoopback(listener) {
-		fmt.Fprintf(os.Stderr, "Warning: anyone who can reach %s can run queries on this machine.\n", listener.Addr())
+		return nil, "", fmt.Errorf("%w\nChoose another address with --addr; --addr :0 picks a free port", err)
 	}
 	return listener, host, nil
 }
 
-func isLoopback(listener net.Listener) bool {
-	bound, ok := listener.Addr().(*net.TCPAddr)
-	return ok && bound.IP.IsLoopback()
+// placeToListen reads a missing host, as in ":9000", as loopback, except for a classroom.
+func placeToListen(addr string, forClassroom bool) (protocol, host, port string, err error) {
+	if host, port, err = net.SplitHostPort(addr); err != nil {
+		return "", "", "", fmt.Errorf("--addr takes a host and a port, such as 127.0.0.1:8080, but got %q", addr)
+	}
+	switch {
+	case host == "0.0.0.0", host == "" && forClassroom:
+		return "tcp4", "0.0.0.0", port, nil // "tcp" would add IPv6, by which a laptop is often open to the internet
+	case host == "":
+		host = "127.0.0.1"
+	}
+	return "tcp", host, port, nil
 }

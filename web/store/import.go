@@ -7,17 +7,19 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path"
 	"regexp"
 	"strings"
 )
 
-// Limits on an archive. Its files count towards MaxLearnerBytes too.
+// Limits on an archive. A learner's is held to the Quota instead.
 const (
 	MaxArchiveBytes     int64 = 64 << 30 // of the Owner's, packed or unpacked
 	MaxArchiveTextBytes       = 512 << 20
 	maxArchivedJSON           = 64 << 20 // the largest notebook or item, if JSON escapes all of it
+	maxDirectoryBytes         = 8 << 20  // a zip's list of entries, which takes several times its size in memory
 )
 
 // Imported says what an import did.
@@ -30,27 +32,37 @@ type Imported struct {
 // Import adds an archive's work to a learner's, all of it or none. What is already there is not added again.
 // A notebook that differs from the one of its id is added beside it; a draft that differs is replaced only on request.
 func (s *Store) Import(ctx context.Context, learner Learner, from io.Reader, replaceDrafts bool) (done Imported, err error) {
-	limit := MaxLearnerBytes + MaxArchiveTextBytes
-	if learner == Owner {
-		limit = MaxArchiveBytes
+	limit, textLimit := MaxArchiveBytes, int64(MaxArchiveTextBytes)
+	if learner != Owner {
+		textLimit = 2 * s.Quota.Text // an item's JSON is quoted once more
+		limit = s.Quota.Files + textLimit
 	}
-	packed, err := s.receive(from, limit)
+	intake, err := s.openIntake(ctx, learner)
+	if err != nil {
+		return done, err
+	}
+	defer intake.close()
+	packed, err := s.receive(intake.counting(from), limit)
 	if err != nil {
 		return done, err
 	}
 	defer os.Remove(packed.Path)
-	archive, err := zip.OpenReader(packed.Path)
+	file, err := os.Open(packed.Path)
 	if err != nil {
-		return done, invalidf("This is not an archive of Window Notebook: it is not a zip file, or was cut short.")
+		return done, err
 	}
-	defer archive.Close()
-	entries, err := sortEntries(archive.File, limit)
+	defer file.Close()
+	archive, err := openZip(file, packed.Size)
+	if err != nil {
+		return done, err
+	}
+	entries, err := sortEntries(archive.File, limit, textLimit)
 	if err != nil {
 		return done, err
 	}
 	var files []Upload
 	for _, entry := range entries.uploads {
-		file, err := s.unpack(entry)
+		file, err := s.unpack(entry, intake)
 		if err != nil {
 			return done, err
 		}
@@ -74,13 +86,43 @@ func (s *Store) Import(ctx context.Context, learner Learner, from io.Reader, rep
 	return done, err
 }
 
+func openZip(file io.ReaderAt, size int64) (*zip.Reader, error) {
+	source := &rationed{file, maxDirectoryBytes}
+	archive, err := zip.NewReader(source, size)
+	if source.left < 0 {
+		return nil, tooManyEntries()
+	} else if err != nil {
+		return nil, invalidf("This is not an archive of Window Notebook: it is not a zip file, or was cut short.")
+	}
+	source.left = math.MaxInt64
+	return archive, nil
+}
+
+func tooManyEntries() error {
+	return tooLargef("An archive may hold %d notebooks and %d files.", MaxNotebooks, maxUploads)
+}
+
+// rationed reads only so many bytes.
+type rationed struct {
+	io.ReaderAt
+	left int64
+}
+
+// ReadAt implements io.ReaderAt.
+func (r *rationed) ReadAt(into []byte, offset int64) (int, error) {
+	if r.left -= int64(len(into)); r.left < 0 {
+		return 0, io.ErrUnexpectedEOF
+	}
+	return r.ReaderAt.ReadAt(into, offset)
+}
+
 type archiveEntries struct {
 	manifest, items    *zip.File
 	notebooks, uploads []*zip.File
 }
 
 // sortEntries checks the version and the sizes before anything is unpacked. archive/zip holds each entry to its stated size.
-func sortEntries(files []*zip.File, limit int64) (entries archiveEntries, err error) {
+func sortEntries(files []*zip.File, limit, textLimit int64) (entries archiveEntries, err error) {
 	var text, total float64 // which no stated size can overflow
 	for _, file := range files {
 		size := float64(file.UncompressedSize64)
@@ -104,10 +146,10 @@ func sortEntries(files []*zip.File, limit int64) (entries archiveEntries, err er
 		err = invalidf("This archive comes from a newer release of Window Notebook (archive version %d; this one reads up to %d).", found.Version, archiveVersion)
 	case entries.items == nil:
 		err = invalidf("The archive is damaged: it has no %s.", itemsEntry)
-	case text > MaxArchiveTextBytes || total > float64(limit):
-		err = tooLargef("An archive may unpack to %d GiB, of which %d MiB may be notebooks and drafts.", limit>>30, MaxArchiveTextBytes>>20)
+	case text > float64(textLimit) || total > float64(limit):
+		err = tooLargef("An archive may unpack to %s, of which %s may be notebooks and drafts.", sizeText(limit), sizeText(textLimit))
 	case len(entries.notebooks) > MaxNotebooks || len(entries.uploads) > maxUploads:
-		err = tooLargef("An archive may hold %d notebooks and %d files.", MaxNotebooks, maxUploads)
+		err = tooManyEntries()
 	}
 	return entries, err
 }
@@ -135,13 +177,13 @@ func readEntry(entry *zip.File, into any) error {
 	return nil
 }
 
-func (s *Store) unpack(entry *zip.File) (Upload, error) {
+func (s *Store) unpack(entry *zip.File, intake *intake) (Upload, error) {
 	content, err := entry.Open()
 	if err != nil {
 		return Upload{}, damaged(entry, err)
 	}
 	defer content.Close()
-	file, err := s.receive(entryReader{entry, content}, MaxUploadBytes)
+	file, err := s.receive(intake.counting(entryReader{entry, content}), MaxUploadBytes)
 	if err == nil && uploadsFolder+file.Digest != entry.Name {
 		_ = os.Remove(file.Path)
 		return Upload{}, damaged(entry, "its bytes do not match its name")

@@ -76,7 +76,7 @@ func (s *Store) Fork(ctx context.Context, learner Learner, token string) (n Note
 		if n, err = c.create(doc); err != nil {
 			return err
 		}
-		return c.checkQuota()
+		return c.checkFiles()
 	})
 	return n, err
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,10 +26,14 @@ const (
 
 // Store is an open data folder. It is safe for concurrent use, also by several processes.
 type Store struct {
+	Quota Quota // may be changed before the first use
+
 	dir    string
 	writer *sql.DB // one connection, so that writers queue here and do not poll SQLite's lock
 	reader *sql.DB
 	now    func() time.Time
+
+	arriving atomic.Int64 // bytes of learners' files that are on their way
 }
 
 // Open opens a data folder, making it if need be, and brings its schema up to date.
@@ -39,7 +44,7 @@ func open(dir string, steps []string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, now: time.Now}
+	s := &Store{Quota: DefaultQuota(), dir: dir, now: time.Now}
 	if err := s.open(steps); err != nil {
 		return nil, fmt.Errorf("cannot use the data folder %s: %w", dir, explain(err))
 	}
@@ -86,6 +91,12 @@ func (s *Store) connect(options string, connections int) (*sql.DB, error) {
 // Dir is the absolute path of the data folder.
 func (s *Store) Dir() string { return s.dir }
 
+// Ping reads from the database.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.Setting(ctx, "")
+	return err
+}
+
 // Close waits for the queries under way.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
@@ -94,6 +105,7 @@ type change struct {
 	*sql.Tx
 	learner Learner
 	now     int64
+	quota   Quota
 }
 
 func (c change) exec(query string, args ...any) error {
@@ -107,11 +119,14 @@ func (s *Store) write(ctx context.Context, learner Learner, apply func(change) e
 		return errors.New("store: no learner")
 	}
 	return transact(ctx, s.writer, func(tx *sql.Tx) error {
-		c := change{tx, learner, s.now().UnixMilli()}
-		if err := c.exec(`INSERT INTO learners VALUES (?, ?) ON CONFLICT DO NOTHING`, learner, c.now); err != nil {
+		c := change{tx, learner, s.now().UnixMilli(), s.Quota}
+		if err := c.exec(`INSERT INTO learners (id, created) VALUES (?, ?) ON CONFLICT DO NOTHING`, learner, c.now); err != nil {
 			return err
 		}
-		return apply(c)
+		if err := apply(c); err != nil {
+			return err
+		}
+		return s.measureText(c)
 	})
 }
 

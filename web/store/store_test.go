@@ -225,7 +225,7 @@ func TestAnUploadThatFailsLeavesNothing(t *testing.T) {
 		t.Errorf("a file past the limit gave %v", err)
 	}
 	held := upload(t, s, ann, "held")
-	must(s.writer.Exec(`UPDATE uploads SET size = ? WHERE digest = ?`, MaxLearnerBytes, held.Digest))
+	must(s.writer.Exec(`UPDATE uploads SET size = ? WHERE digest = ?`, s.Quota.Files, held.Digest))
 	if err := failure(s.AddUpload(t.Context(), ann, strings.NewReader("more"))); !isInvalid(err) {
 		t.Errorf("a file past the learner's limit gave %v", err)
 	}

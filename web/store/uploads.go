@@ -15,9 +15,8 @@ import (
 
 // Limits on uploads.
 const (
-	MaxUploadBytes  int64 = 4 << 30
-	MaxLearnerBytes int64 = 8 << 30 // of all files of a learner other than the Owner
-	maxUploads            = 10_000
+	MaxUploadBytes int64 = 4 << 30
+	maxUploads           = 10_000
 
 	// unusedGrace is how long an upload outlasts its last use, for a preview, an undo or a save that is still to come.
 	unusedGrace = 7 * 24 * time.Hour
@@ -35,7 +34,16 @@ type Upload struct {
 
 // AddUpload stores a file whole or not at all. It is kept for as long as a notebook names it.
 func (s *Store) AddUpload(ctx context.Context, learner Learner, content io.Reader) (Upload, error) {
-	received, err := s.receive(content, MaxUploadBytes)
+	intake, err := s.openIntake(ctx, learner)
+	if err != nil {
+		return Upload{}, err
+	}
+	defer intake.close()
+	limit := MaxUploadBytes
+	if learner != Owner {
+		limit = min(limit, s.Quota.Files)
+	}
+	received, err := s.receive(intake.counting(content), limit)
 	if err != nil {
 		return Upload{}, err
 	}
@@ -76,7 +84,7 @@ func (s *Store) receive(content io.Reader, limit int64) (Upload, error) {
 	hash := sha256.New()
 	size, err := io.CopyBuffer(io.MultiWriter(file, hash), io.LimitReader(content, limit+1), make([]byte, 256<<10))
 	if size > limit {
-		err = tooLargef("A file may hold %d GiB.", limit>>30)
+		err = tooLargef("A file may hold %s on this server.", sizeText(limit))
 	}
 	if err == nil {
 		err = file.Sync()
@@ -96,7 +104,7 @@ func (c change) addUploadRows(files ...Upload) error {
 			return err
 		}
 	}
-	return c.checkQuota()
+	return c.checkFiles()
 }
 
 // settle gives received files their lasting names. It is the last step of the transaction that adds their rows,
@@ -123,19 +131,6 @@ func syncDir(path string) error {
 		return err
 	}
 	return errors.Join(dir.Sync(), dir.Close())
-}
-
-func (c change) checkQuota() error {
-	const remedy = "“Your work” can remove those that no notebook uses."
-	var count, total int64
-	err := c.QueryRow(`SELECT count(*), coalesce(sum(size), 0) FROM uploads WHERE learner = ?`, c.learner).Scan(&count, &total)
-	switch {
-	case count > maxUploads:
-		return tooLargef("A learner may keep %d files. %s", maxUploads, remedy)
-	case c.learner != Owner && total > MaxLearnerBytes:
-		return tooLargef("A learner may keep %d GiB of files on this server. %s", MaxLearnerBytes>>30, remedy)
-	}
-	return err
 }
 
 const unused = `NOT EXISTS (SELECT 1 FROM uses WHERE learner = uploads.learner AND digest = uploads.digest)`
