@@ -13,6 +13,7 @@ import (
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/lessons/grade"
+	"github.com/windownotebook/window-notebook/web/room"
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
@@ -69,14 +70,19 @@ func (a answerBody) cell() cells.Cell {
 	return cells.Cell{Language: cmp.Or(a.Language, cells.SQL), Dialect: a.Dialect, Source: *a.Source}
 }
 
-func (s *server) grade(ctx context.Context, lesson *lessons.Lesson, exercise *lessons.Exercise, answer answerBody) (grade.Grade, error) {
+// grade is the one way to a grade, and so to the class's counts.
+func (s *server) grade(r *http.Request, lesson *lessons.Lesson, exercise *lessons.Exercise, answer answerBody) (grade.Grade, error) {
 	if answer.Source == nil {
 		return grade.Grade{}, noSource()
 	}
 	if err := validate(lesson.AnswerRequest(answer.cell())); err != nil {
 		return grade.Grade{}, err
 	}
-	return s.grader.Grade(ctx, lesson, exercise, answer.cell())
+	given, err := s.grader.Grade(r.Context(), lesson, exercise, answer.cell())
+	if err == nil && s.Room != nil && !isInstructor(r) {
+		s.Room.Graded(room.Subject{Lesson: lesson.ID, ID: exercise.ID}, string(learnerOf(r)), given)
+	}
+	return given, err
 }
 
 // gradeAPI answers POST /api/grade with the grade as JSON.
@@ -96,7 +102,7 @@ func (s *server) gradeAPI(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	given, err := s.grade(r.Context(), lesson, exercise, body.answerBody)
+	given, err := s.grade(r, lesson, exercise, body.answerBody)
 	if err != nil {
 		return err
 	}
@@ -113,7 +119,7 @@ func (s *server) gradePage(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &body); err != nil {
 		return err
 	}
-	given, err := s.grade(r.Context(), lesson, exercise, body)
+	given, err := s.grade(r, lesson, exercise, body)
 	if err != nil {
 		return err
 	}
@@ -132,10 +138,14 @@ func (s *server) hint(w http.ResponseWriter, r *http.Request) error {
 	return writeHTML(w, r, http.StatusOK, view.Hint(exercise, number))
 }
 
+// solution is the only route that gives a learner one.
 func (s *server) solution(w http.ResponseWriter, r *http.Request) error {
-	_, exercise, err := s.exerciseOf(r)
+	lesson, exercise, err := s.exerciseOf(r)
 	if err != nil {
 		return err
+	}
+	if s.Room != nil && !isInstructor(r) && s.Room.Withholds(room.Subject{Lesson: lesson.ID, ID: exercise.ID}) {
+		return refusef(http.StatusForbidden, "The instructor has not released this solution yet.")
 	}
 	return writeHTML(w, r, http.StatusOK, view.Solution(exercise))
 }

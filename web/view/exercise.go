@@ -76,12 +76,12 @@ func rowsGrid(title string, rows *cells.Rows) grid {
 }
 
 // comparison sets the expected rows and the answer's against each other as if two engines had given them.
-func comparison(example *grade.Counterexample) cells.Result {
+func comparison(example *grade.Counterexample, answer string) cells.Result {
 	actual := *example.Actual
 	actual.Types = example.Expected.Types // types do not count, so no head may point at them
 	result := cells.Result{
 		Native: &cells.Output{Engine: "Expected", Rows: example.Expected},
-		DuckDB: &cells.Output{Engine: "Yours", Rows: &actual},
+		DuckDB: &cells.Output{Engine: answer, Rows: &actual},
 	}
 	for _, line := range example.Lines {
 		marks := make([]cells.Mark, len(line.Differs))
@@ -97,6 +97,6 @@ func comparison(example *grade.Counterexample) cells.Result {
 
 func mergedComparison(result cells.Result) grid {
 	g := mergedGrid(result)
-	g.title, g.detail = "Expected and yours", strings.TrimSuffix(g.detail, sharedOnce)
+	g.title, g.detail = "Expected and "+strings.ToLower(result.DuckDB.Engine), strings.TrimSuffix(g.detail, sharedOnce)
 	return g
 }

@@ -19,6 +19,8 @@ type Site struct {
 	Course *lessons.Course
 	Assets string // the URL path under which web/static is served
 
+	JoinURL, JoinCode string // of a class; only the instructor's pages show them
+
 	// Of a course that is loaded again when its files change:
 	Version string         // tells this load from the next
 	Faults  lessons.Faults // why Course is older than its files
@@ -47,7 +49,8 @@ var modules = []string{
 
 // imports are the modules that only one page's script needs.
 var imports = map[string][]string{
-	"lesson":   {"lesson-copy"},
+	"lesson":   {"lesson-cells", "lesson-copy"},
+	"present":  {"lesson-cells", "present-fit", "present-keys"},
 	"notebook": {"entries", "entry", "files", "intake", "undo", "versions"},
 	"shelf":    {"actions", "intake"},
 }

@@ -8,32 +8,67 @@ import { onReturn, Saved } from "./saving.js";
 /** @typedef {{key: string, revision: number, value: string | null}} Item */
 /** @typedef {{source: string, dialect?: string}} Text */
 
+const { items: servedItems = "", passing } = find(document, "#items", HTMLElement).dataset;
 /** @type {Item[]} */
-const served = JSON.parse(find(document, "#items", HTMLElement).dataset.items ?? "") ?? [];
+const served = JSON.parse(servedItems) ?? [];
 const known = new Map(served.map((item) => [item.key, item]));
 /** @type {Map<string, Saved<string | null>>} */
 const opened = new Map();
+
+/** What the presenter view has in place of a saved value. A draft lasts as long as the tab, and progress as long as the page. */
+class Passing {
+  #key;
+  /** @type {string | null} */
+  value;
+  onChange = () => {};
+
+  /** @param {string} key */
+  constructor(key) {
+    this.#key = key;
+    this.value = sessionStorage.getItem(key);
+  }
+
+  /** @param {string | null} value */
+  set(value) {
+    this.value = value;
+    if (value === null) sessionStorage.removeItem(this.#key);
+    else if (this.#key.startsWith("draft:")) sessionStorage.setItem(this.#key, value);
+  }
+}
 
 /**
  * @param {string} key
  * @param {import("./saving.js").Asking<string | null>} [asking]
  */
 function open(key, asking) {
+  if (passing !== undefined) return new Passing(key);
   const saved = opened.get(key) ?? new Saved(`/api/items?key=${encodeURIComponent(key)}`, known.get(key) ?? { revision: 0, value: null }, asking);
   opened.set(key, saved);
   return saved;
 }
 
+/** The path of the page whose cells are shown. */
+let home = location.pathname;
+
+/**
+ * Fetches the drafts of another page, whose cells this one is about to show.
+ * @param {string} path
+ */
+export function loadItems(path) {
+  home = path;
+  return refreshItems();
+}
+
 /** Takes up what was saved elsewhere since the page was served. */
 export async function refreshItems() {
   /** @type {Item[]} */
-  const items = await (await fetch(`/api/items?under=${encodeURIComponent(`${location.pathname}/`)}`)).json();
+  const items = await (await fetch(`/api/items?under=${encodeURIComponent(`${home}/`)}`)).json();
   for (const item of items) {
     known.set(item.key, item);
     opened.get(item.key)?.receive(item);
   }
 }
-onReturn(refreshItems);
+if (passing === undefined) onReturn(refreshItems);
 
 /**
  * A piece of progress, null until it is set. The last save wins.
@@ -47,6 +82,45 @@ export const progress = (kind, subject) => open(`${kind}:${subject}`);
  * @param {Text} b
  */
 const alike = (a, b) => a.source === b.source && a.dialect === b.dialect;
+
+/**
+ * @param {string} cell what names the cell among all lessons
+ * @param {number} index
+ */
+const aside = (cell, index) => open(`draft:${cell}-aside-${index + 1}`);
+
+/**
+ * The texts that made way for the instructor's in a cell, oldest first.
+ * @param {string} cell
+ * @returns {Text[]}
+ */
+export function keptAside(cell) {
+  const texts = [];
+  for (let value = aside(cell, 0).value; value !== null; value = aside(cell, texts.length).value) texts.push(readDraft(value) ?? { source: "" });
+  return texts;
+}
+
+/**
+ * @param {string} cell
+ * @param {Text} text
+ */
+export function keepAside(cell, text) {
+  const kept = keptAside(cell);
+  if (!kept.some((other) => alike(other, text))) aside(cell, kept.length).set(JSON.stringify(text));
+}
+
+/**
+ * @param {string | null} value
+ * @returns {Text & {original?: Text} | null}
+ */
+function readDraft(value) {
+  try {
+    const draft = JSON.parse(value ?? "null");
+    return typeof draft?.source === "string" ? draft : null;
+  } catch {
+    return null; // an archive can hold anything
+  }
+}
 
 /** The edit of a lesson's cell. It remembers the lesson's text that it began from, to notice when that changes. */
 export class Draft {
@@ -100,13 +174,8 @@ export class Draft {
    * @returns {Text & {original: Text}}
    */
   #read(value) {
-    const unedited = { ...this.#original, original: this.#original };
-    try {
-      const draft = JSON.parse(value ?? "null");
-      return typeof draft?.source === "string" ? { ...unedited, ...draft, original: draft.original ?? this.#original } : unedited;
-    } catch {
-      return unedited; // an archive can hold anything
-    }
+    const draft = readDraft(value);
+    return { ...this.#original, ...draft, original: draft?.original ?? this.#original };
   }
 
   #askIfOutdated() {

@@ -13,7 +13,7 @@ import { post } from "./run.js";
  * @param {HTMLElement} root
  * @param {() => void} [onEdit]
  */
-function loneCell(root, onEdit) {
+export function loneCell(root, onEdit) {
   const cell = new Cell(root, () => [], () => {
     cell.refresh();
     onEdit?.();
@@ -53,6 +53,10 @@ class Attempt {
       this.#check();
     };
     answer.addEventListener("keydown", shortcut, { capture: true });
+  }
+
+  get cell() {
+    return this.#cell;
   }
 
   /** @param {string} selector */
@@ -128,7 +132,8 @@ export class Exercise {
       tick.hidden = false;
       recordPass(this.#url);
     };
-    for (const attempt of all(root, ".attempt")) new Attempt(attempt, this.#url, pass);
+    /** @readonly the answer in each language */
+    this.cells = all(root, ".attempt").map((attempt) => new Attempt(attempt, this.#url, pass).cell);
     this.#button.addEventListener("click", async () => {
       if (!(await this.#helpUpTo(this.#shown + 1))) return;
       this.#asked.set(String(this.#shown));

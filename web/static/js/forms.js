@@ -15,13 +15,18 @@ export function formIn(forms, language) {
   return sections.find(({ dataset }) => dataset.language === language) ?? sections[0];
 }
 
+/** The language that the reader last picked, if they ever did. */
+export const rememberedLanguage = () => document.cookie.match(new RegExp(`(?:^|; )${cookie}=(sql|pyspark)(?:;|$)`))?.[1];
+
+export const chosenLanguage = () => document.querySelector(".languages [aria-pressed=true]")?.getAttribute("value") ?? "sql";
+
 /** Brings forms that have just arrived in line with the switch. */
 export function showChosen() {
-  show(document.querySelector(".languages [aria-pressed=true]")?.getAttribute("value") ?? "sql");
+  showLanguage(chosenLanguage());
 }
 
 /** @param {string} language */
-function show(language) {
+export function showLanguage(language) {
   for (const button of all(document, ".languages button")) button.ariaPressed = String(button.getAttribute("value") === language);
   for (const forms of all(document, ".forms")) {
     const shown = formIn(forms, language);
@@ -37,13 +42,13 @@ export function enlivenSwitch() {
       document.cookie = `${cookie}=${language}; path=/; max-age=${aYear}; samesite=lax`;
       // The forms above change their heights, and the switch must stay under the pointer.
       const { top } = button.getBoundingClientRect();
-      show(language);
+      showLanguage(language);
       scrollBy(0, button.getBoundingClientRect().top - top);
     });
   }
   // A page that comes back from the history may be older than the choice.
   addEventListener("pageshow", () => {
-    const language = document.cookie.match(new RegExp(`(?:^|; )${cookie}=(sql|pyspark)(?:;|$)`))?.[1];
-    if (language) show(language);
+    const language = rememberedLanguage();
+    if (language) showLanguage(language);
   });
 }

@@ -21,3 +21,10 @@ export function sentence(words) {
   const pieces = words.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
   return element("span", { class: "sentence" }, ...pieces);
 }
+
+/** @param {string} html what the server drew */
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}

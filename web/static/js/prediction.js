@@ -12,7 +12,7 @@ const plain = (text) =>
   text.toLowerCase().replace(/ 00:00:00$/, "").replaceAll("−", "-").replace(/[\s'"]/g, "");
 
 /**
- * Numbers are compared by value, and a guess with two decimals or more may be rounded.
+ * Numbers are compared by value, and a guess with two decimals or more may be rounded. web/room counts a class's guesses by the same rule.
  * @param {string} guess
  * @param {string} value
  */
@@ -42,7 +42,7 @@ function valueFor(cell, { dataset }) {
  * @param {HTMLElement} cell
  * @param {Record<string, string>} guesses
  */
-function judge(cell, guesses) {
+export function judge(cell, guesses) {
   const list = find(cell, ".guesses", HTMLElement);
   for (const item of all(list, "li")) {
     const { name = "", place, value = "" } = item.dataset;
@@ -60,6 +60,28 @@ function judge(cell, guesses) {
     item.append(why);
   }
   list.hidden = false;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {(guesses: Record<string, string>) => void} onDone
+ */
+export function enlivenBlanks(form, onDone) {
+  const fields = [...form.querySelectorAll("input")];
+  // A value has a field in each engine's table, and they say the same.
+  form.addEventListener("input", ({ target }) => {
+    if (!(target instanceof HTMLInputElement)) return;
+    for (const field of fields) if (field !== target && field.name === target.name) field.value = target.value;
+  });
+  for (const twin of all(form, ".pair .grid + .grid input")) twin.tabIndex = -1;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    // Enter in a field moves on to the next blank, if there is one.
+    const at = fields.findIndex((field) => field.matches(":focus"));
+    const blank = fields.find((field, i) => at >= 0 && i > at && !field.value && field.tabIndex === 0 && field.checkVisibility());
+    if (blank) return blank.focus();
+    onDone(Object.fromEntries(fields.map(({ name, value }) => [name, value.trim()])));
+  });
 }
 
 /** @param {HTMLElement} forms a cell's forms, which are revealed together */
@@ -85,20 +107,8 @@ export function askForPredictions(forms) {
 
   for (const cell of cells) {
     const form = find(cell, ".prediction", HTMLFormElement);
-    const fields = [...form.querySelectorAll("input")];
-    // A value has a field in each engine's table, and they say the same.
-    form.addEventListener("input", ({ target }) => {
-      if (!(target instanceof HTMLInputElement)) return;
-      for (const field of fields) if (field !== target && field.name === target.name) field.value = target.value;
-    });
-    for (const twin of all(form, ".pair .grid + .grid input")) twin.tabIndex = -1;
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      // Enter in a field moves on to the next blank, if there is one.
-      const at = fields.findIndex((field) => field.matches(":focus"));
-      const blank = fields.find((field, i) => at >= 0 && i > at && !field.value && field.tabIndex === 0 && field.checkVisibility());
-      if (blank) return blank.focus();
-      settle({ language: cell.dataset.language, guesses: Object.fromEntries(fields.map(({ name, value }) => [name, value.trim()])) });
+    enlivenBlanks(form, (guesses) => {
+      settle({ language: cell.dataset.language, guesses });
       all(cell, ".guesses .differ button")[0]?.click();
       find(cell, ".guesses", HTMLElement).focus({ preventScroll: true });
     });

@@ -1,3 +1,5 @@
+import { parse } from "./markup.js";
+
 /**
  * All that decides a cell's result.
  * @typedef {object} Run
@@ -23,17 +25,24 @@ const serverAway =
  * @returns {Promise<Answer>}
  */
 export function post(url, request, signal) {
-  return exchange(url, request, signal, async (response) => {
-    const template = document.createElement("template");
-    template.innerHTML = await response.text();
-    return { outcome: template.content };
-  });
+  return exchange(url, request, signal, readOutcome);
 }
+
+/**
+ * Has the server draw something.
+ * @param {string} url
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Answer>}
+ */
+export const get = (url, signal) => exchange(url, null, signal, readOutcome);
+
+/** @param {Response} response */
+const readOutcome = async (response) => ({ outcome: parse(await response.text()) });
 
 /**
  * @template T
  * @param {string} url
- * @param {object} request
+ * @param {object | null} request what to post, if anything
  * @param {AbortSignal | undefined} signal
  * @param {(response: Response) => Promise<T>} read
  * @returns {Promise<T | {problem: string}>}
@@ -41,7 +50,7 @@ export function post(url, request, signal) {
 async function exchange(url, request, signal, read) {
   try {
     const headers = { "Content-Type": "application/json" };
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(request), signal });
+    const response = await fetch(url, request ? { method: "POST", headers, body: JSON.stringify(request), signal } : { signal });
     if (!response.ok) return { problem: (await response.json()).error.message };
     return await read(response);
   } catch {
