@@ -39,8 +39,8 @@ func (s Step) last() Block {
 
 // Sizes at 1024×768, in lines of prose.
 const (
-	lineChars    = 72
-	screenLines  = 19
+	lineChars    = 75
+	screenLines  = 20
 	headingLines = 2
 	resultLines  = 9 // the room to leave for a result, whose size is not known before it runs
 	briefLines   = 3 // prose this short stays with the cell that it leads to, in preference to a screen of its own
@@ -54,6 +54,9 @@ type piece struct {
 	asks          bool // a quotation, which before a cell is the question about it
 	notes         []string
 }
+
+// introduces reports a paragraph that ends in a colon, and so belongs with what follows.
+func (p piece) introduces() bool { return strings.HasSuffix(p.Prose, ":</p>\n") }
 
 func (p *lessonParser) addProsePiece(node ast.Node, html string) {
 	if anchor, isHeading := node.AttributeString("id"); isHeading {
@@ -102,7 +105,7 @@ func wrapped(text string) (lines float64) {
 func pieceOf(block Block) piece {
 	switch {
 	case block.Table != nil:
-		return piece{Block: block, lines: float64(len(block.Table.Rows))*0.9 + 3.5}
+		return piece{Block: block, lines: float64(len(block.Table.Rows))*0.9 + 2.5}
 	case block.Cell != nil:
 		return piece{Block: block, lines: wrapped(block.Cell.Source)*0.85 + 3}
 	}
@@ -184,7 +187,7 @@ func leadOf(before []piece, cell piece) (count int) {
 	}
 	lines := cell.lines
 	for _, p := range slices.Backward(before) {
-		if lines += p.lines; lines > screenLines-resultLines && (count > 0 || !p.asks) {
+		if lines += p.lines; lines > screenLines-resultLines && (count > 0 || !p.asks && !p.introduces()) {
 			break
 		}
 		count++
@@ -202,6 +205,9 @@ func (c *cutter) fill(pieces []piece) {
 		for count < len(pieces) && lines+pieces[count].lines <= screenLines {
 			lines += pieces[count].lines
 			count++
+		}
+		if count > 1 && count < len(pieces) && pieces[count-1].introduces() {
+			count--
 		}
 		c.add(Step{ID: fmt.Sprintf("%s.%d", c.heading.anchor, len(c.steps)+1)}, pieces[:count])
 		pieces = pieces[count:]

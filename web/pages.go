@@ -25,19 +25,25 @@ func (s *server) page(draw func(view.Site) templ.Component) handler {
 }
 
 func (s *server) lesson(w http.ResponseWriter, r *http.Request) error {
-	// Lessons link to each other by their files, as on a git host.
-	id, isFile := strings.CutSuffix(chi.URLParam(r, "lesson"), ".md")
-	lesson, err := s.findLesson(id)
-	if err != nil {
+	lesson, err := s.linkedLesson(w, r, view.LessonURL)
+	if lesson == nil {
 		return err
-	}
-	if isFile {
-		http.Redirect(w, r, view.LessonURL(lesson), http.StatusFound)
-		return nil
 	}
 	opening := s.open(w, r, lesson)
 	go s.grader.Prepare(lesson)
 	return writeHTML(w, r, http.StatusOK, view.Lesson(s.site, lesson, opening))
+}
+
+// linkedLesson is the lesson that a request names. Lessons link to each other by their files, as on a git host:
+// such a request is sent on to the lesson's address, and then there is neither a lesson nor an error.
+func (s *server) linkedLesson(w http.ResponseWriter, r *http.Request, address func(*lessons.Lesson) string) (*lessons.Lesson, error) {
+	id, isFile := strings.CutSuffix(chi.URLParam(r, "lesson"), ".md")
+	lesson, err := s.findLesson(id)
+	if err == nil && isFile {
+		http.Redirect(w, r, address(lesson), http.StatusFound)
+		return nil, nil
+	}
+	return lesson, err
 }
 
 // open gathers what a page of cells opens with.

@@ -1,6 +1,7 @@
 // One cell of code. It remembers which run its result came from, and calls the result stale
 // whenever that is no longer the run that the Run button would ask for.
-// Its element gets the event "used" whenever it is edited or run.
+// Its element gets the event "used" whenever it is edited or run. Two more bubble from it: "changed" whenever its
+// state may have, and "ran" when a run that was asked for is shown.
 
 import { reaches } from "./above.js";
 import { Assistant } from "./assistant.js";
@@ -23,6 +24,12 @@ import { Why } from "./why.js";
  * @param {HTMLElement} element
  */
 export const spanOf = ({ dataset }) => ({ start: Number(dataset.start), end: Number(dataset.end) });
+
+/** @type {WeakMap<HTMLElement, Cell>} */
+const cells = new WeakMap();
+
+/** @param {HTMLElement | undefined} root */
+export const cellAt = (root) => root && cells.get(root);
 
 export class Cell {
   #root;
@@ -102,6 +109,16 @@ export class Cell {
     }
     this.refresh();
     this.#underlineFault();
+    cells.set(root, this);
+  }
+
+  /** The run whose result is on the page. */
+  get shown() {
+    return this.#shown;
+  }
+
+  get why() {
+    return this.#why;
   }
 
   get editor() {
@@ -143,6 +160,7 @@ export class Cell {
     this.#part(".staleness").textContent = staleness;
     this.#part(".results").ariaBusy = String(Boolean(this.#running));
     this.#root.dataset.state = this.#running ? "running" : staleness ? "stale" : "fresh";
+    this.#root.dispatchEvent(new Event("changed", { bubbles: true }));
   }
 
   /** @param {string} selector */
@@ -245,6 +263,7 @@ export class Cell {
       if (!quiet) announce(this.#part(".spoken").textContent ?? "");
     }
     this.refresh();
+    if ("outcome" in answer && !quiet) this.#root.dispatchEvent(new Event("ran", { bubbles: true }));
     return "outcome" in answer;
   }
 

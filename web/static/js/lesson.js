@@ -1,32 +1,8 @@
 // The script of a page that has cells.
 
-import { Cell } from "./cell.js";
 import { all } from "./dom.js";
-import { Exercise } from "./exercise.js";
-import { enlivenSwitch, formIn } from "./forms.js";
-import { enlivenGrids } from "./grid.js";
+import { enlivenLesson } from "./lesson-cells.js";
 import { offerCopy } from "./lesson-copy.js";
-import { askForPredictions } from "./prediction.js";
-import { openLongValues, scrollTogether } from "./tables.js";
 
-/** @type {Map<HTMLElement, Cell>} */
-const cells = new Map();
-
-function refreshAll() {
-  for (const cell of cells.values()) cell.refresh();
-}
-
-const places = all(document, "main > .forms");
-for (const [i, forms] of places.entries()) {
-  askForPredictions(forms); // first, to hear of a restored edit
-  for (const root of all(forms, ".cell")) {
-    const above = places.slice(0, i).flatMap((earlier) => cells.get(formIn(earlier, root.dataset.language)) ?? []);
-    cells.set(root, new Cell(root, () => above, refreshAll));
-  }
-}
-for (const root of all(document, ".exercise")) new Exercise(root);
-enlivenSwitch();
+enlivenLesson(all(document, "main > .forms"));
 offerCopy();
-scrollTogether();
-enlivenGrids();
-openLongValues();

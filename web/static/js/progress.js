@@ -71,12 +71,12 @@ function draw() {
 
 export function showProgress() {
   const here = all(document, "#contents [data-exercises][aria-current]")[0];
-  const side = all(document, ".side")[0];
+  const list = all(document, "#contents")[0];
   const arrive = () => {
     if (here) lastRead.set(lessonOf(here).url);
     draw();
   };
   arrive();
-  if (here && here.offsetTop > side.clientHeight * 0.8) side.scrollTop = here.offsetTop - side.clientHeight / 2;
+  if (here && here.offsetTop > list.clientHeight * 0.8) list.scrollTop = here.offsetTop - list.clientHeight / 2;
   addEventListener("pageshow", ({ persisted }) => persisted && arrive());
 }

@@ -1,4 +1,5 @@
 // Asking a value why. Every question is about the run that is shown, whatever has been typed since.
+// The event "picked" bubbles from the cell whenever another value, or none, may be the one explained.
 
 import { readForm } from "./controls.js";
 import { all, announce, within } from "./dom.js";
@@ -27,6 +28,9 @@ const slides = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1, Home: 
 
 /** @param {Topic} topic */
 const stepOf = ({ run, result }) => (run.page?.result === result && run.page.step) || 0;
+
+/** @param {Topic} topic */
+const pageOf = ({ run, result }) => (run.page?.result === result ? run.page : { result, turn: true });
 
 export class Why {
   #root;
@@ -76,7 +80,7 @@ export class Why {
     const topic = this.#topic;
     const panel = this.#panel;
     if (!topic || !panel) {
-      this.#close();
+      this.close();
       replace();
       return;
     }
@@ -96,7 +100,7 @@ export class Why {
       this.#topic = { ...topic }; // answers on their way no longer count
       panel.complain("With this window there is no value to explain. Change it further, or go back.", { undo: true });
     } else if (!value || stepOf(next) !== stepOf(topic)) {
-      this.#close();
+      this.close();
     } else {
       const sameInput = run.page?.turn || this.#changesLeft > 0;
       const twins = this.#rows().filter((other) => !run.page?.turn && other.dataset.row && identityOf(other) === identity);
@@ -110,6 +114,35 @@ export class Why {
   mark() {
     const current = this.#topic?.run === this.#shown();
     markPicked(this.#root, current && this.#topic && this.#panel ? { ...this.#topic, panel: this.#panel.element } : null);
+    this.#root.dispatchEvent(new Event("picked", { bubbles: true }));
+  }
+
+  /** What the open panel answers, as a request would ask it. */
+  get question() {
+    if (!this.#topic || !this.#panel) return null;
+    const { column, call, chart } = this.#topic;
+    const row = this.#panel.number("row");
+    return { column, call, chart, ...(row < 0 ? { position: this.#panel.number("position") } : { row }) };
+  }
+
+  /** The rows that the question is about. */
+  get page() {
+    return this.#topic && pageOf(this.#topic);
+  }
+
+  /**
+   * Moves to a neighbouring row of the window's order, and reports whether there is one.
+   * @param {number} rows
+   * @param {{withinPartition?: boolean}} options
+   */
+  slide(rows, { withinPartition = false } = {}) {
+    const panel = this.#panel;
+    if (!panel || this.#topic?.run !== this.#shown()) return false;
+    const position = this.#position() + rows;
+    const [first, last] = withinPartition ? [panel.number("first"), panel.number("last")] : [0, panel.number("positions") - 1];
+    if (position < first || position > last) return false;
+    this.#goTo(position);
+    return true;
   }
 
   /** The result that is asked about or, if an error ended the cell before it, the last. */
@@ -129,7 +162,7 @@ export class Why {
     const value = within(event, "td[data-column]");
     const control = within(event, "[data-why]");
     const place = within(event, ".why-body [data-position], .chart [data-position]");
-    if (value) this.#open(value, this.#topic?.chart ?? false);
+    if (value) this.open(value, this.#topic?.chart ?? false);
     else if (place) this.#goTo(Number(place.dataset.position));
     else if (control instanceof HTMLButtonElement && control.ariaDisabled !== "true") this.#act(control);
   }
@@ -151,7 +184,7 @@ export class Why {
         const values = column.filter((value) => value.checkVisibility());
         const fromWindow = values.find(({ dataset }) => dataset.position !== "-1"); // an outer join may have added rows
         const value = values.find(({ ariaSelected }) => ariaSelected === "true") ?? fromWindow ?? values[0];
-        if (value) this.#open(value, true);
+        if (value) this.open(value, true);
       },
     };
     actions[button.dataset.why ?? ""]();
@@ -180,7 +213,7 @@ export class Why {
    * @param {HTMLElement} value
    * @param {boolean} chart
    */
-  async #open(value, chart) {
+  async open(value, chart) {
     const run = this.#shown();
     const result = value.closest(".result");
     if (!run || !(result instanceof HTMLElement)) return;
@@ -271,9 +304,8 @@ export class Why {
    * @returns {Promise<HTMLElement | string | null>} the answer, why there is none, or null if a new run overtook it
    */
   async #send(topic, question) {
-    const { run, result, column, call, chart } = topic;
-    const page = run.page?.result === result ? run.page : { result, turn: true };
-    const answer = await this.#requests.again({ ...run, page, ask: { column, call, chart, ...question } });
+    const { run, column, call, chart } = topic;
+    const answer = await this.#requests.again({ ...run, page: pageOf(topic), ask: { column, call, chart, ...question } });
     if (!answer || "problem" in answer) return answer?.problem ?? null;
     const drawn = all(answer.outcome, ".why, .edit, .refusal")[0];
     return drawn.matches(".refusal") ? drawn.textContent : drawn;
@@ -335,12 +367,12 @@ export class Why {
     const table = [tables[this.#table], ...tables].find((table) => table?.checkVisibility());
     const row = table && all(table, `tr[data-row="${this.#panel?.number("row")}"]`)[0];
     const value = (row && valueIn(row, this.#topic?.column)) ?? (table && all(table, "td[tabindex]")[0]);
-    this.#close();
+    this.close();
     if (value) focusValue(value);
     else all(this.#root, "[data-action=run]")[0].focus();
   }
 
-  #close() {
+  close() {
     this.#play(false);
     this.#panel?.element.remove();
     this.#panel = this.#topic = this.#wanted = null;
