@@ -145,7 +145,9 @@ func TestWorkersTogetherStayInsideTheMachine(t *testing.T) {
 	ended := occupy(ctx, t, pool, "wait")
 	hoarder := pidOf(t, pool, cells.Request{Source: "grow 300"})
 	stop()
-	<-ended
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
 	if next := pidOf(t, pool, cells.Request{Source: "grow 200"}); next == hoarder {
 		t.Fatal("the test needs the other worker to be next in line")
 	}
