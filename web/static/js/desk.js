@@ -92,7 +92,6 @@ const actions = {
 desk.addEventListener("click", async (event) => {
   const button = within(event, "[data-desk]");
   if (!(button instanceof HTMLButtonElement)) return;
-  if (event.detail > 0) button.blur(); // or the clicker's next Space would press it again
   const pressed = /** @type {HTMLButtonElement} */ (button.cloneNode()); // a poll may give the button to another slip
   if (pressed.dataset.desk === "ask") await send();
   const answer = await actions[pressed.dataset.desk ?? ""](pressed);
@@ -113,8 +112,6 @@ document.addEventListener("stage", (event) => {
   complain("", false);
   refresh();
 });
-
-new ResizeObserver(() => document.documentElement.style.setProperty("--desk-height", `${desk.offsetHeight}px`)).observe(desk);
 
 async function keepUp() {
   await refresh();
