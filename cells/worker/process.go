@@ -79,7 +79,8 @@ func start(life context.Context, config Config, children *sync.WaitGroup) (*proc
 	}
 	defer time.AfterFunc(startTimeout, p.kill).Stop()
 	if _, err := readFrame(p.replies, 0); err != nil {
-		return nil, fmt.Errorf("start a worker: %w", p.postMortem())
+		err = p.postMortem()
+		return nil, fmt.Errorf("start a worker: %w %s", err, strings.TrimSpace(string(p.stderr))) // it has seen no cell yet
 	}
 	p.fresh = p.resident()
 	return p, nil
@@ -148,7 +149,18 @@ func (p *process) postMortem() error {
 	if outOfMemory.Match(p.stderr) {
 		return errMemory
 	}
-	return fmt.Errorf("%v: %s", p.exit, strings.TrimSpace(string(p.stderr))) //nolint:errorlint // exit may be nil
+	return fmt.Errorf("%v: %s", p.exit, crashPlaces(p.stderr)) //nolint:errorlint // exit may be nil
+}
+
+var stackPlace = regexp.MustCompile(`(?m)^\t\S*?([\w.@-]+/\w+\.go:\d+) \+0x`)
+
+// crashPlaces keeps only the files and lines of a crash's stack. Its message may quote a learner's code, which no log may hold.
+func crashPlaces(stderr []byte) string {
+	var places []string
+	for _, found := range stackPlace.FindAllSubmatch(stderr, -1) {
+		places = append(places, string(found[1]))
+	}
+	return strings.Join(places, " ")
 }
 
 // run gives the worker one cell and watches it. After an error the worker is dead.
