@@ -68,6 +68,8 @@ type Request struct {
 
 	Export Export `json:"export,omitempty"` // if set, the answer is this file
 
+	MaxFileBytes int `json:"max_file_bytes,omitempty"` // if set, a worker refuses to hand over a larger file
+
 	// Trials, if set, has the cell run once on each instead, and answers with Response.Tried.
 	Trials       []Trial `json:"trials,omitempty"`
 	FirstMustRun bool    `json:"first_must_run,omitempty"` // no further trial is made if the first fails

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
+
+	"github.com/windownotebook/window-notebook/web/internal/jsonsize"
 )
 
 // MaxRequestBytes bounds a request's body, and so the text of a cell together with the cells above it.
@@ -22,7 +24,7 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
 }
 
 func readJSONUpTo(w http.ResponseWriter, r *http.Request, into any, limit int64, what string) error {
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
+	decoder := json.NewDecoder(jsonsize.Limit(http.MaxBytesReader(w, r.Body, limit)))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
@@ -37,6 +39,10 @@ func readJSONUpTo(w http.ResponseWriter, r *http.Request, into any, limit int64,
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refusef(http.StatusRequestEntityTooLarge, "The request is too large: %s may hold %d MiB of text.", what, limit>>20)
+	}
+	if errors.Is(err, jsonsize.ErrTooManyValues) {
+		drain(r)
+		return refusef(http.StatusRequestEntityTooLarge, "The request is too large: %v.", err)
 	}
 	cause := strings.TrimPrefix(err.Error(), "json: ")
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

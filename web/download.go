@@ -20,7 +20,7 @@ func (s *server) download(w http.ResponseWriter, r *http.Request, body runBody, 
 		return err
 	}
 	defer leave()
-	file, err := export.Result(r.Context(), s.Runner, request, body.Download)
+	file, err := export.Result(r.Context(), s.exportRunner(r), request, body.Download)
 	if refused, ok := errors.AsType[export.Refusal](err); ok {
 		return refusef(http.StatusUnprocessableEntity, "Not downloaded: %s.", refused)
 	} else if err != nil {

@@ -20,19 +20,21 @@ const (
 
 // lanes bound the work that the server's own process does for learners. The workers have their own schedule.
 type lanes struct {
-	requests, large *lane
-	routes          map[string]*lane // for the routes that need one more
-	streams         *lane
-	bulk            *lane
+	requests *lane // every request but a stream of events
+	streams  *lane
+	large    *lane // a large body, or a page for a learner who has saved much
+	bulk     *lane // files that are made or read in memory
+	files    *lane // files that go straight to or from the disk
+	routes   map[string]*lane
 }
 
 func newLanes() *lanes {
-	l := &lanes{requests: newLane(8, 0), large: newLane(1, 4), streams: newLane(16, 0), bulk: newLane(1, 3)}
-	drawing, inspecting := newLane(1, 4), newLane(1, 0)
+	l := &lanes{requests: newLane(8, 0), streams: newLane(16, 0), large: newLane(1, 4), bulk: newLane(1, 2), files: newLane(2, 0)}
+	drawing, inspecting := newLane(1, 3), newLane(1, 0)
 	l.routes = map[string]*lane{
-		"POST /api/uploads":                             newLane(2, 0),
-		"POST /api/archive":                             l.bulk,
-		"GET /work/archive.zip":                         l.bulk,
+		"POST /api/uploads":                             l.files,
+		"POST /api/archive":                             l.files,
+		"GET /work/archive.zip":                         l.files,
 		"POST /api/import":                              l.bulk,
 		"GET /api/notebooks/{notebook}/export/{format}": l.bulk,
 		"GET /api/shared/{token}/export/{format}":       l.bulk,
@@ -83,7 +85,7 @@ func (s *server) lanesOf(r *http.Request) []*lane {
 		saved, _ := s.Store.TextBytes(r.Context(), learnerOf(r)) // the handler will meet the same failure
 		large = saved > largeBytes
 	}
-	if large && own != s.lanes.bulk && route != "POST /api/uploads" { // which goes straight to the disk
+	if large && own != s.lanes.bulk && own != s.lanes.files {
 		needed = append(needed, s.lanes.large)
 	}
 	return needed

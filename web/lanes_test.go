@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -125,5 +126,29 @@ func TestSlowClientsAreDroppedAndSteadyOnesAreNot(t *testing.T) {
 				t.Errorf("%s: the connection is still held", c.name)
 			}
 		})
+	}
+}
+
+func TestABodyOfEndlessValuesIsRefusedAndTextIsNot(t *testing.T) {
+	s := openSchool(t, web.Config{}, false)
+	ann := s.learner()
+	s.expect(413, ann, "POST", "/notebooks", `{"title": "\\", "cells": [`+strings.Repeat("{},", 250_000)+"{}]}")
+	s.expect(200, ann, "POST", "/api/run", `{"source": "\"`+strings.Repeat("1,", 250_000)+`"}`)
+}
+
+func TestALearnersExportIsRationed(t *testing.T) {
+	s := openSchool(t, web.Config{Runner: runnerFunc(func(ctx context.Context, request cells.Request) (cells.Response, error) {
+		response, err := echo(ctx, request)
+		response.Stdout = strings.Repeat("x", 11_000_000)
+		return response, err
+	})}, false)
+	ann := s.learner()
+	digest := regexp.MustCompile(`\w{64}`).FindString(s.expect(201, ann, "POST", "/api/uploads", strings.Repeat("1\n", 8_000_000)))
+	book := regexp.MustCompile(`/notebooks/\w+`).FindString(s.expect(201, ann, "POST", "/notebooks",
+		`{"title": "T", "cells": [{"kind": "sql", "source": "x"}], "tables": [{"name": "t", "file": "t.csv", "digest": "`+digest+`"}]}`))
+	for format, words := range map[string]string{"md": "files may hold 15 MB", "html": "results may hold 20 MB"} {
+		if got := s.expect(422, ann, "GET", "/api"+book+"/export/"+format, ""); !strings.Contains(got, words) {
+			t.Errorf("%s: %s", format, got)
+		}
 	}
 }

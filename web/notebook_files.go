@@ -17,9 +17,6 @@ import (
 	"github.com/windownotebook/window-notebook/web/view"
 )
 
-// maxLearnerImport bounds a notebook's file on a shared server, which reads it in its own memory.
-const maxLearnerImport = 30_000_000
-
 // upload stores the request's body as one of the learner's files. A notebook then names it by its digest.
 func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
 	tooLarge := refusef(http.StatusRequestEntityTooLarge, "A file may hold 2 GB.")
@@ -88,13 +85,14 @@ func (s *server) createWithFiles(w http.ResponseWriter, r *http.Request, documen
 func (s *server) importNotebook(w http.ResponseWriter, r *http.Request) error {
 	limit := int64(export.MaxBytes)
 	if !isInstructor(r) {
-		limit = maxLearnerImport
+		limit = learnerImport
 	}
 	content, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 	if err != nil {
 		return err
 	}
-	if !isInstructor(r) && len(content) > maxLearnerImport {
+	if !isInstructor(r) && len(content) > learnerImport {
+		drain(r)
 		return refusef(http.StatusRequestEntityTooLarge, "Not imported: on a shared server the file may hold %d MB. Add large tables as files of their own.", limit/1_000_000)
 	}
 	document, files, err := export.Read(path.Base(r.URL.Query().Get("file")), content, nil)
@@ -113,7 +111,11 @@ func (s *server) exportNotebook(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	file, err := export.Write(r.Context(), s.Runner, b.Document, locate, export.Format(chi.URLParam(r, "format")))
+	format := export.Format(chi.URLParam(r, "format"))
+	if err := checkEmbedded(r, b, format); err != nil {
+		return err
+	}
+	file, err := export.Write(r.Context(), s.exportRunner(r), b.Document, locate, format)
 	if refused, ok := errors.AsType[export.Refusal](err); ok {
 		return refusef(http.StatusUnprocessableEntity, "Not exported: %s.", refused)
 	} else if err != nil {

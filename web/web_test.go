@@ -328,6 +328,10 @@ func TestEveryAssetIsLinkedAndCachedForGood(t *testing.T) {
 	site := newSite(t, echo)
 	notebook := (&visitor{T: t, site: site}).post("/lessons/one/copy", "{}", http.StatusCreated, "url")
 	page := get(site, "/lessons/one") + get(site, "/work") + get(site, "/notebooks") + get(site, notebook)
+	class := openSchool(t, web.Config{}, false)
+	for _, path := range []string{"/join", "/class", "/present/one", "/present/one/notes"} {
+		page += class.expect(http.StatusOK, class.instructor(), "GET", path, "")
+	}
 	prefix := "/static/" + static.Version() + "/"
 	for _, link := range regexp.MustCompile(`/static/[^"]+`).FindAllString(page, -1) {
 		got := serve(site, newRequest(http.MethodGet, link, ""))

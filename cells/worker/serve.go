@@ -90,6 +90,10 @@ func answer(replies *bufio.Writer, jobs <-chan job, run RunFunc) error {
 }
 
 func reply(request cells.Request, response cells.Response) ([][]byte, error) {
+	if request.MaxFileBytes > 0 && len(response.File) > request.MaxFileBytes {
+		response = cells.Failure(request.Engine, diag.Limit, fmt.Sprintf(
+			"On a shared server a download may hold %s. Select fewer rows or columns.", size(uint64(request.MaxFileBytes), " ")))
+	}
 	frames, err := encodeResponse(response)
 	total := 0
 	for _, frame := range frames {

@@ -12,6 +12,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/windownotebook/window-notebook/web/internal/jsonsize"
 )
 
 // Limits on an archive. A learner's is held to the Quota instead.
@@ -167,7 +169,7 @@ func readEntry(entry *zip.File, into any) error {
 		return damaged(entry, err)
 	}
 	defer content.Close()
-	text, err := io.ReadAll(content)
+	text, err := io.ReadAll(jsonsize.Limit(content))
 	if err == nil {
 		err = json.Unmarshal(text, into)
 	}

@@ -81,7 +81,8 @@ export async function deliver(entry) {
     const response = await fetch(entry.url, { method: "POST", headers, body, keepalive, signal });
     const answer = await response.json();
     if (response.ok) return { revision: answer.revision };
-    if (response.status !== 409) return { problem: answer.error.message, passing: response.status >= 500 };
+    const passing = response.status >= 500 || [401, 408].includes(response.status); // 401 ends when the learner joins again
+    if (response.status !== 409) return { problem: answer.error.message, passing };
     const harmless = entry.ancestors.includes(fingerprint(answer.value));
     return harmless && answer.revision !== entry.revision ? deliver({ ...entry, revision: answer.revision }) : { conflict: answer };
   } catch {
