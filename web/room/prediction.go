@@ -46,8 +46,8 @@ func (p *Prediction) public(guess string) string {
 	if i := slices.IndexFunc(p.Known, func(known string) bool { return plain(known) == said }); i >= 0 {
 		return p.Known[i]
 	}
-	if n, _, ok := numberIn(said); ok && math.Abs(n) < 1e15 {
-		return strconv.FormatFloat(math.Round(n*1e6)/1e6+0, 'f', -1, 64)
+	if n, _, ok := numberIn(said); ok && len(said) <= 24 && !strings.Contains(said, "e") {
+		return strconv.FormatFloat(n, 'f', -1, 64)
 	}
 	if said == "null" {
 		return "NULL"
