@@ -29,6 +29,12 @@ func reducedMotion(p *tab) {
 
 func (p *tab) openWithAxe() {
 	p.Helper()
+	p.loadAxe()
+	p.open(rankLesson)
+}
+
+func (p *tab) loadAxe() {
+	p.Helper()
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
 	if err != nil {
 		const missing = "the accessibility test needs axe-core: run npm ci"
@@ -39,7 +45,6 @@ func (p *tab) openWithAxe() {
 		p.Skip(missing)
 	}
 	p.onEveryLoad(string(axe))
-	p.open(rankLesson)
 }
 
 // accessibility has axe-core look for violations of WCAG 2.2 AA, with everything open.

@@ -8,6 +8,7 @@ import { onCommand } from "./present-keys.js";
 
 const { lesson } = document.body.dataset;
 const channel = new BroadcastChannel("presenter");
+const answerTime = 500;
 /** These need the keyboard or the pointer in the projector's own window. */
 const local = ["edit", "steps", "keys", "notes", "present", "fullScreen"];
 /** @type {number | undefined} */
@@ -21,12 +22,20 @@ function show(state) {
   const status = find(document, "#projector", HTMLElement);
   if (status.textContent !== words) status.textContent = words;
   if (!state) return;
+  document.body.classList.remove("read-through");
   for (const cue of all(document, ".cue")) {
     if (cue.hidden && cue.dataset.step === state.step) scrollTo(0, 0);
     cue.hidden = cue.dataset.step !== state.step;
   }
   find(document, "[data-do=blank]", HTMLElement).ariaPressed = String(state.blank);
   showLanguage(state.language);
+}
+
+/** With no projector, the window shows every step, to prepare from. */
+function readThrough() {
+  if (stage) return;
+  document.body.classList.add("read-through");
+  for (const cue of all(document, ".cue")) cue.hidden = false;
 }
 
 /** The timer is kept for the window, so it runs on from one lesson to the next. */
@@ -57,3 +66,4 @@ onCommand((command) => local.includes(command) || channel.postMessage({ to: stag
 show(null);
 startClocks();
 channel.postMessage({ seeks: lesson });
+setTimeout(readThrough, answerTime);

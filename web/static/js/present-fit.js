@@ -78,12 +78,17 @@ export function followFrame(cell) {
   const panel = cell.querySelector(".why-slot:has(.why)");
   const shown = (/** @type {string} */ selector) => all(cell, selector).filter((part) => part.checkVisibility());
   if (!panel) return;
-  if (shown(".evidence, .chart").length > 0) return bringIntoView(panel);
+  if (shown(".evidence, .chart").length > 0) {
+    bringIntoView(panel);
+    const [current] = shown(".plot:has(.current), .partition [aria-current=true]");
+    return current && bringIntoView(current);
+  }
   const covered = panel.clientHeight;
   const frame = shown(".tables :is([data-role=counted], [data-role=source])");
   const [head] = shown(".tables thead:has(+ tbody [aria-selected=true])");
   const [value] = shown(".tables [aria-selected=true]");
   if (!value) return;
+  bringIntoView(head, head.nextElementSibling ?? head, covered);
   bringIntoView(frame[0]?.previousElementSibling ?? head, frame.at(-1) ?? value, covered);
   bringIntoView(value.parentElement?.previousElementSibling?.previousElementSibling ?? head, value, covered);
 }

@@ -85,6 +85,7 @@ function remember() {
 /** @param {number} index */
 function go(index) {
   cell()?.why.close();
+  screen.classList.remove("detailed");
   at = Math.max(0, Math.min(index, steps.length));
   for (const section of [...steps, end]) section.hidden = section !== step();
   const { cell: id, title = "" } = step().dataset;
@@ -131,9 +132,10 @@ function reveal() {
   showResult();
 }
 
+/** Scrolls to the last table, and no further, to keep as much of the code in view as may be. */
 function showResult() {
   const [results] = shown(".results");
-  if (results) bringIntoView(results);
+  if (results) bringIntoView(results, shown(".results .tables").at(-1));
 }
 
 function conceal() {
@@ -211,7 +213,7 @@ const commands = {
   play: () => pressInPanel("[data-why=play]"),
   chart: () => pressInPanel("[data-why=chart]"),
   details: async () => {
-    const detailed = screen.classList.toggle("detailed", !cell()?.why.question || !screen.matches(".detailed"));
+    const detailed = screen.classList.toggle("detailed");
     if (detailed && !cell()?.why.question) await pick();
     update();
     followFrame(step());
