@@ -1,3 +1,4 @@
+// Package room is the live class: who may enter it, what the instructor shows, and what the learners answer.
 package room
 
 import (
