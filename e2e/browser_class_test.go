@@ -16,6 +16,13 @@ const (
 	ownAnswer  = "#own #sql-classes"
 )
 
+// watchStream keeps the page's newest stream, and the long timer that waits for its heartbeat.
+const watchStream = `{
+	const [Stream, later] = [EventSource, setTimeout];
+	window.EventSource = class extends Stream { constructor(url) { super(url); window.stream = this } };
+	window.setTimeout = (act, delay) => { if (delay === 13000) window.onSilence = act; return later(act, delay) };
+}`
+
 // TestBrowserClass has an instructor teach two learners, each in a browser context of their own.
 func TestBrowserClass(t *testing.T) {
 	browser, data := startBrowser(t), t.TempDir()
@@ -27,12 +34,13 @@ func TestBrowserClass(t *testing.T) {
 		p.tolerated = "Failed to load resource" // the refused solution, and the server's absence
 		p.loadAxe()
 	}
+	ben.onEveryLoad(watchStream)
 	teacher.do(chromedp.EmulateViewport(1024, 768))
 	teacher.open(teach)
 	teacher.sees(".join-code", path.Base(join))
 	for _, p := range []*tab{ann, ben} {
 		p.open(join)
-		p.await(`texts("#connection, h1")`, "Following the instructor|You are in the class")
+		p.await(`texts("#connection, h1")`, "Following live|You are in the class")
 	}
 	teacher.open("/present/practice#guess")
 	teacher.await(`texts(".following")`, "2 following")
@@ -104,7 +112,7 @@ func copyAndWander(teacher, ann, ben *tab) {
 	ann.await(followText, taught)
 	ann.await(`$$(".outrun").length`, "1")
 	teacher.start(stageCell, taught)
-	ann.await(`texts("#outcome td, .outrun, #outcome .why")`, "42|42")
+	ann.await(`texts("#outcome td, .outrun, #outcome .why, .guesses")`, "42|42")
 
 	ben.run("#sql-guess", "SELECT 'from the lesson'")
 	ben.await(`$("#save-state").dataset.state`, "saved")
@@ -123,8 +131,9 @@ func copyAndWander(teacher, ann, ben *tab) {
 	ann.await(ownText, mine)
 
 	ann.edit(ownGuess, mine+" -- still typing")
-	ben.open("/class")
+	ben.eval("stream.close()") // a connection that dies without a word
 	teacher.eval(`location.hash = "classes"`)
+	ben.eval("onSilence()")
 	ben.await(`texts("h1")`, "Weight classes")
 	ann.await(`texts("#moved-on strong, h1")`, "The instructor has moved on.|A dead heat")
 	ann.check(`document.activeElement.value`, mine+" -- still typing")
@@ -144,7 +153,7 @@ func exerciseTogether(teacher, ann, ben *tab) {
 	answer(ann, "rank", ".differ")
 	answer(ben, "rank", ".differ")
 	answer(ann, "dense_rank", ".same")
-	teacher.await(`texts(".counts span, [data-desk=slip]")`, "2 tried|1 passed|Another function 2")
+	teacher.await(`texts(".counts span, [data-desk=slip]")`, "2 tried|1 passed|Behaves like rank 2")
 	ben.audit()
 	teacher.click("[data-desk=slip]")
 	teacher.await(`texts("#projected .sentence").startsWith("It behaves like rank")`, "true")

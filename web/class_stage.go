@@ -77,6 +77,11 @@ func (c scene) shown() *cells.Request {
 	return &request
 }
 
+// shows reports whether followers see a question. A closed prediction belongs with the result that it was about.
+func (c scene) shows(q room.Question) bool {
+	return !q.Closed || c.Revealed && c.Ran == q.Prediction.Source
+}
+
 // unaskable says why the scene cannot be put to the room, or gives nil.
 func (c scene) unaskable() error {
 	switch cell := c.step.Cell(); {
@@ -142,7 +147,7 @@ func (d *director) show() {
 	if !d.hasPublished || now.lesson != before.lesson || now.Step != before.Step {
 		d.drawStep(now, fields)
 	}
-	if question := d.Room.Asked(now.Subject()); question != nil && (!question.Closed || now.Revealed) {
+	if question := d.Room.Asked(now.Subject()); question != nil && now.shows(*question) {
 		fields["question"] = d.draw(view.FollowedQuestion(*question))
 	}
 

@@ -11,6 +11,7 @@ import (
 
 // Prediction asks for some values of a result.
 type Prediction struct {
+	Source string // the text that it is about
 	Blanks []Blank
 	Known  []string // the values of the tables and the result, which a guess may repeat in public
 	Form   string   // HTML: the result with fields for its blanks

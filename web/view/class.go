@@ -28,13 +28,16 @@ type Desk struct {
 var guessWords = map[bool]string{true: "right:", false: "wrong:"}
 
 var slipNames = map[string]string{
-	"function": "Another function", "no-partition": "No PARTITION BY", "no-order": "No ORDER BY", "no-tie-break": "No tie-break",
+	"no-partition": "No PARTITION BY", "no-order": "No ORDER BY", "no-tie-break": "No tie-break",
 	"direction": "Wrong direction", "null-order": "NULLs at the wrong end", "default-frame": "Default frame",
 	"rows-for-range": "ROWS frame", "range-for-rows": "RANGE frame", "off-by-one": "Off by one", "respects-nulls": "No IGNORE NULLS",
 	"boundary": "Boundary", "no-condition": "Condition left out", "typed-in": "Typed-in rows", "row-order": "Row order", "tie-order": "Open tie",
 }
 
 func slipName(slip grade.Slip) string {
+	if pieces := splitCode(slip.Words); slip.Code == "function" && len(pieces) > 1 {
+		return "Behaves like " + pieces[1] // the function, since one exercise can have several such slips
+	}
 	if name, ok := slipNames[slip.Code]; ok {
 		return name
 	}
@@ -69,7 +72,7 @@ func Predict(ctx context.Context, lesson *lessons.Lesson, run Run, predictions [
 	if guesses == nil {
 		return nil, nil
 	}
-	p := &room.Prediction{Known: room.ValuesOf(run.Results[len(run.Results)-1].Native.Rows)}
+	p := &room.Prediction{Source: run.Source, Known: room.ValuesOf(run.Results[len(run.Results)-1].Native.Rows)}
 	for _, t := range lesson.Tables() {
 		for _, row := range t.Rows[:min(len(t.Rows), cells.MaxPageSize)] {
 			p.Known = append(p.Known, row...)

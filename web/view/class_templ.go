@@ -63,7 +63,7 @@ func Follow(site Site) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div><section id=\"shown\" aria-labelledby=\"shown-title\" hidden><header><h2 id=\"shown-title\">The instructor’s cell <small></small></h2><button type=\"button\" id=\"copy-cell\">Copy into my cell</button></header><div class=\"cell\"><div class=\"editor painted\" tabindex=\"0\" role=\"group\" aria-label=\"The instructor’s text\" translate=\"no\"><div class=\"layer\"></div></div><div id=\"question\"></div><p class=\"notice outrun\" hidden>The result below is from before the instructor’s last edit.</p><div id=\"outcome\"></div></div></section><div id=\"own\"></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div><section id=\"shown\" aria-labelledby=\"shown-title\" hidden><header><h2 id=\"shown-title\">Instructor’s cell <small></small></h2><button type=\"button\" id=\"copy-cell\">Copy into my cell</button></header><div class=\"cell\"><div class=\"editor painted\" tabindex=\"0\" role=\"group\" aria-label=\"The instructor’s text\" translate=\"no\"><div class=\"layer\"></div></div><div id=\"question\"></div><p class=\"notice outrun\" hidden>The result below is from before the instructor’s last edit.</p><div id=\"outcome\"></div></div></section><div id=\"own\"></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -52,6 +52,7 @@ var imports = map[string][]string{
 	"lesson":   {"lesson-cells", "lesson-copy"},
 	"present":  {"lesson-cells", "present-fit", "present-keys"},
 	"notebook": {"entries", "entry", "files", "intake", "undo", "versions"},
+	"follow":   {"follow-own", "follow-question", "follow-stream"},
 	"shelf":    {"actions", "intake"},
 }
 

@@ -82,7 +82,7 @@ export class OwnWork {
         this.#put(form, text);
         cell.editor.input.focus();
       });
-      const summary = element("summary", {}, i === 0 ? "Your text from before the copy" : "An earlier text of yours");
+      const summary = element("summary", {}, i === 0 ? "Your text, set aside" : "An earlier text of yours");
       return element("div", {}, element("details", { class: "aside" }, summary, element("pre", { tabindex: "0" }, text.source)), back);
     });
     find(this.root, ".set-aside", HTMLElement).replaceChildren(...offers);

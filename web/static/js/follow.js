@@ -18,7 +18,7 @@ import { openLongValues, scrollTogether } from "./tables.js";
 const typingPause = 30_000;
 
 const connectionWords = {
-  live: "Following the instructor",
+  live: "Following live",
   away: "Reconnecting… Your work stays here.",
   replaced: "You follow in other tabs. Click here to follow in this one.",
 };
