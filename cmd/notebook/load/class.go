@@ -64,10 +64,12 @@ func newClass(ctx context.Context, s *server, course *lessons.Course) (c *class,
 		return nil, err
 	}
 	for _, lesson := range course.Lessons() {
+		seen := map[*lessons.Cell]bool{nil: true} // a cell may stay for several steps
 		for _, step := range lesson.Steps() {
-			if step.Cell() == nil {
+			if seen[step.Cell()] {
 				continue
 			}
+			seen[step.Cell()] = true
 			for _, form := range step.Cell().Forms() {
 				next := cell{lesson: lesson.ID, step: step.ID, id: step.Cell().ID, request: lesson.Request(form)}
 				if next.verdicts, err = next.run(ctx, c.instructor, form.Source); err != nil {

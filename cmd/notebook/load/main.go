@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	mostLearners = 5000
+	mostLearners = 1000 // the door admits no more at once
 	longest      = 30 * time.Minute
 	reports      = 10 // of memory
 )
