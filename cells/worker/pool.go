@@ -127,8 +127,14 @@ func (p *Pool) take(ctx context.Context, t *turn, request cells.Request) (respon
 		p.schedule.leave(t, true)
 		return response, err
 	}
-	response, err = t.worker.run(ctx, request, p.config, func() error { return p.checkMemory(t.worker) })
-	if p.schedule.leave(t, err == nil); err != nil {
+	response, err = t.worker.run(ctx, request, p.config, func() error {
+		if p.schedule.isInTheWay(t) {
+			t.worker.giveWay()
+		}
+		return p.checkMemory(t.worker)
+	})
+	fit := err == nil && !t.worker.lowered
+	if p.schedule.leave(t, fit); !fit {
 		p.replace(t.worker)
 	}
 	return response, cmp.Or(context.Cause(ctx), err)
@@ -155,7 +161,6 @@ func (p *Pool) checkMemory(worker *process) error {
 	}
 	largest, wasIdle := p.schedule.largest(p.config.TotalMemory)
 	if wasIdle {
-		largest.kill()
 		p.replace(largest)
 	} else if largest == worker {
 		return errCrowded
@@ -213,8 +218,9 @@ func (p *Pool) add() error {
 	return err
 }
 
-// replace starts a successor to a dead worker, in the background.
+// replace ends a worker and starts its successor, in the background.
 func (p *Pool) replace(dead *process) {
+	dead.kill()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.life.Err() != nil {

@@ -39,12 +39,16 @@ type actor struct{ held [][]byte }
 func (a *actor) run(ctx context.Context, request cells.Request) cells.Response {
 	verb, argument, _ := strings.Cut(request.Source, " ")
 	amount, _ := strconv.Atoi(argument)
-	if verb == "wait" || verb == "hang" {
+	if verb == "wait" || verb == "hang" || verb == "spin" {
 		_ = os.WriteFile(argument, nil, 0o600) // tells the test that the cell has begun
 	}
 	switch verb {
 	case "wait":
 		<-ctx.Done()
+	case "spin":
+		for ctx.Err() == nil {
+			runtime.Gosched()
+		}
 	case "hang":
 		time.Sleep(time.Hour)
 	case "crash":

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,13 +45,15 @@ var outOfMemory = regexp.MustCompile(`out of memory|cannot allocate memory|bad_a
 
 // process is the parent's end of one worker.
 type process struct {
-	requests io.WriteCloser
-	replies  *bufio.Reader
-	kill     context.CancelFunc
-	usage    system.Process
-	fresh    uint64        // resident bytes before the first cell
-	held     atomic.Uint64 // resident bytes when last sampled
-	kept     uint64        // resident bytes after the last cell that was long enough to sample
+	requests   io.WriteCloser
+	replies    *bufio.Reader
+	kill       context.CancelFunc
+	usage      system.Process
+	fresh      uint64        // resident bytes before the first cell
+	held       atomic.Uint64 // resident bytes when last sampled
+	lowered    bool          // its priority, which only an administrator could raise again
+	workedFrom float64       // processor seconds when the running cell was first in the way
+	kept       uint64        // resident bytes after the last cell that was long enough to sample
 
 	gone   chan struct{} // closed once the process has been reaped; then the fields below may be read
 	exit   error
@@ -130,6 +133,23 @@ func (p *process) resident() uint64 {
 	return info.RSS
 }
 
+// giveWay lets other cells have the processors first, once the running one proves to be busy and not merely waiting for them.
+func (p *process) giveWay() {
+	const busy = 0.1 // seconds
+	if p.lowered {
+		return
+	}
+	times, err := p.usage.Times()
+	if err != nil {
+		return // it has died
+	}
+	worked := times.User + times.System
+	if p.workedFrom = cmp.Or(p.workedFrom, worked); worked-p.workedFrom >= busy {
+		p.lowered = true
+		lowerPriority(int(p.usage.Pid))
+	}
+}
+
 // machineMemory is the machine's memory, or the limit of this program's container if that is less.
 func machineMemory() (uint64, error) {
 	machine, err := mem.VirtualMemory()
@@ -164,7 +184,8 @@ func crashPlaces(stderr []byte) string {
 }
 
 // run gives the worker one cell and watches it. After an error the worker is dead.
-func (p *process) run(ctx context.Context, request cells.Request, config Config, checkMemory func() error) (cells.Response, error) {
+func (p *process) run(ctx context.Context, request cells.Request, config Config, check func() error) (cells.Response, error) {
+	p.workedFrom = 0
 	var response cells.Response
 	sent, done := make(chan struct{}), make(chan error, 1)
 	go func() {
@@ -182,7 +203,7 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config,
 		}
 		done <- err
 	}()
-	err := p.watch(ctx, config.Timeout, checkMemory, sent, done)
+	err := p.watch(ctx, config.Timeout, check, sent, done)
 	if err == nil {
 		return response, nil
 	}
@@ -194,7 +215,7 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config,
 }
 
 // watch waits for the exchange to end, or for a reason to end it.
-func (p *process) watch(ctx context.Context, timeout time.Duration, checkMemory func() error, sent <-chan struct{}, done <-chan error) error {
+func (p *process) watch(ctx context.Context, timeout time.Duration, check func() error, sent <-chan struct{}, done <-chan error) error {
 	deadline, samples := time.NewTimer(timeout), time.NewTicker(sampleInterval)
 	defer deadline.Stop()
 	defer samples.Stop()
@@ -213,7 +234,7 @@ func (p *process) watch(ctx context.Context, timeout time.Duration, checkMemory 
 		case <-deadline.C:
 			return errTimeout
 		case <-samples.C:
-			if err := checkMemory(); err != nil {
+			if err := check(); err != nil {
 				return err
 			}
 			sampled = true

@@ -34,6 +34,7 @@ type turn struct {
 	key       uint64 // see Pool.fingerprint
 	turnsPage bool
 	long      bool
+	shared    bool   // another learner's cell has started while it ran
 	yield     func() // nil once it has been called
 
 	answered chan struct{} // closed once worker is set, or the turn is refused and it never will be
@@ -125,11 +126,21 @@ func (s *schedule) start(t *turn) {
 	if len(s.ranOn) == rememberedRuns {
 		clear(s.ranOn)
 	}
+	for _, other := range s.running {
+		other.shared = other.shared || other.learner != t.learner
+	}
 	s.clock++
 	s.ranOn[t.key], s.served[t.learner] = t.worker, s.clock
 	s.idle, s.waiting, s.running = without(s.idle, t.worker), without(s.waiting, t), append(s.running, t)
 	t.ageing = time.AfterFunc(quickRun, func() { s.change(func() { t.long = true }) })
 	close(t.answered)
+}
+
+// isInTheWay reports whether a turn is long, and has run beside another learner's.
+func (s *schedule) isInTheWay(t *turn) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return t.long && t.shared
 }
 
 // long lists the long cells that are running and have not been asked to stop.

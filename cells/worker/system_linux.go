@@ -2,9 +2,11 @@ package worker
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"syscall"
 )
 
@@ -21,4 +23,15 @@ func selfCommand(life context.Context, args []string) (*exec.Cmd, error) {
 func introduce() {
 	_ = os.WriteFile("/proc/self/comm", []byte(filepath.Base(os.Args[0])), 0)
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+}
+
+// scheduled lists what has a priority of its own. On Linux that is each thread.
+func scheduled(pid int) (ids []int) {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid)) // none if it has died
+	for _, thread := range threads {
+		if id, err := strconv.Atoi(thread.Name()); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }

@@ -18,3 +18,6 @@ func selfCommand(life context.Context, args []string) (*exec.Cmd, error) {
 
 // introduce has nothing to tell these systems.
 func introduce() {}
+
+// scheduled lists what has a priority of its own.
+func scheduled(pid int) []int { return []int{pid} }

@@ -18,3 +18,11 @@ func takeStdout() (*os.File, error) {
 	}
 	return os.NewFile(uintptr(replies), "replies"), unix.Dup2(unix.Stderr, unix.Stdout)
 }
+
+// lowerPriority is a courtesy to other cells, so a failure is ignored.
+func lowerPriority(pid int) {
+	const lowest = 19
+	for _, id := range scheduled(pid) {
+		_ = unix.Setpriority(unix.PRIO_PROCESS, id, lowest)
+	}
+}
