@@ -31,6 +31,7 @@ func Serve(run RunFunc) error {
 	// Ctrl+C reaches the whole process group. The parent decides what it means.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	introduce()
+	PaceCollector()
 	stdout, err := takeStdout()
 	if err != nil {
 		return err
