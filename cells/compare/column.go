@@ -35,6 +35,57 @@ func newColumn(a, b *table.Column) column {
 	}
 }
 
+// addHashes mixes the values of some rows of one side into their hashes.
+func (c column) addHashes(hashes []uint64, side int, rows []int32, g grid) {
+	if c.holdsInts() && c.sides[side].Nulls() == nil {
+		values := c.sides[side].Ints()
+		for i, row := range rows {
+			hashes[i] = mix(hashes[i], uint64(values[row]))
+		}
+		return
+	}
+	hash := c.hashes()[side]
+	for i, row := range rows {
+		hashes[i] = mix(hashes[i], hash(int(row), g))
+	}
+}
+
+func (c column) holdsInts() bool {
+	return c.sides[leftSide].Type().Layout() == table.IntLayout && !c.sides[leftSide].IsWide() && !c.sides[rightSide].IsWide()
+}
+
+// pair is a row of each side, and the place that its caller has for it.
+type pair struct{ left, right, place int32 }
+
+// doubtful drops the pairs that are plainly equal. Its loops make no call, so their cache misses overlap.
+func (c column) doubtful(pairs []pair) (rest []pair) {
+	switch a, b := c.sides[leftSide], c.sides[rightSide]; {
+	case c.holdsInts():
+		rest = unlike(a.Ints(), b.Ints(), pairs)
+	case a.Type().IsFloat():
+		rest = unlike(a.Floats(), b.Floats(), pairs)
+	default:
+		return pairs
+	}
+	if left, right := c.sides[leftSide].Nulls(), c.sides[rightSide].Nulls(); left != nil || right != nil {
+		for _, p := range pairs {
+			if left.Has(int(p.left)) != right.Has(int(p.right)) {
+				rest = append(rest, p)
+			}
+		}
+	}
+	return rest
+}
+
+func unlike[T int64 | float64](left, right []T, pairs []pair) (rest []pair) {
+	for _, p := range pairs {
+		if left[p.left] != right[p.right] {
+			rest = append(rest, p)
+		}
+	}
+	return rest
+}
+
 func hasFloats(typ table.Type) bool {
 	return typ.IsFloat() || slices.ContainsFunc(typ.Fields, func(f table.Field) bool { return hasFloats(f.Type) })
 }

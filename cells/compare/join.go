@@ -39,23 +39,79 @@ type joined struct {
 	unique  bool // no right key is repeated
 }
 
+// join deals the keys into buckets by their top bits, so that each bucket's hash table stays in the cache.
 func join(k keys) joined {
+	const bucketKeys = 4096
+	bucketBits := bits.Len(uint(len(k[rightSide]) / bucketKeys))
+	var sides [2]buckets
+	both(len(k[leftSide]), func(side int) { sides[side] = deal(k[side], bucketBits) })
+	matches := make([]int32, len(k[leftSide]))
+	var halves [2]bucketJoiner
+	both(len(matches), func(half int) {
+		for bucket := half; bucket < 1<<bucketBits; bucket += 2 {
+			halves[half].join(sides[leftSide].at(bucket), sides[rightSide].at(bucket), matches)
+		}
+	})
+	return joined{matches, halves[0].pairs + halves[1].pairs, !halves[0].repeats && !halves[1].repeats}
+}
+
+// numbered is a key, and its place among those of its side.
+type numbered struct {
+	key   uint64
+	place int32
+}
+
+type buckets struct {
+	items  []numbered
+	starts []int32
+}
+
+func (b buckets) at(bucket int) []numbered { return b.items[b.starts[bucket]:b.starts[bucket+1]] }
+
+func deal(keys []uint64, bucketBits int) buckets {
+	b, shift := buckets{make([]numbered, len(keys)), make([]int32, 1<<bucketBits+1)}, (63-bucketBits)&63
+	for _, key := range keys {
+		b.starts[key>>1>>shift+1]++
+	}
+	for bucket := range 1 << bucketBits {
+		b.starts[bucket+1] += b.starts[bucket]
+	}
+	next := slices.Clone(b.starts)
+	for place, key := range keys {
+		at := &next[key>>1>>shift]
+		b.items[*at] = numbered{key, int32(place)}
+		*at++
+	}
+	return b
+}
+
+type bucketJoiner struct {
+	heads   index[int32]
+	next    []int32
+	pairs   int
+	repeats bool
+}
+
+func (j *bucketJoiner) join(left, right []numbered, matches []int32) {
+	if len(j.next) < len(right)+1 {
+		j.heads, j.next = newIndex[int32](2*len(right)), make([]int32, 2*len(right)+1)
+	}
 	// Equal right keys form a chain, numbered from 1 and ending in -1.
-	heads, next := newIndex[int32](len(k[rightSide])), make([]int32, len(k[rightSide]))
-	j := joined{matches: make([]int32, len(k[leftSide])), unique: true}
-	for i, key := range slices.Backward(k[rightSide]) {
-		head := heads.add(key)
+	heads, next, pairs := j.heads[:1<<bits.Len(uint(3*len(right)/2+1))], j.next, 0
+	clear(heads)
+	for i := len(right) - 1; i >= 0; i-- {
+		head := heads.add(right[i].key)
 		if next[i] = -1; *head != 0 {
-			next[i], j.unique = *head, false
+			next[i], j.repeats = *head, true
 		}
 		*head = int32(i) + 1
 	}
-	for i, key := range k[leftSide] {
-		head := &heads.find(key).value
-		if j.matches[i] = -1; *head > 0 {
-			j.matches[i], *head = *head-1, next[*head-1]
-			j.pairs++
+	for _, item := range left {
+		head := &heads.find(item.key).value
+		if matches[item.place] = -1; *head > 0 {
+			matches[item.place], *head = right[*head-1].place, next[*head-1]
+			pairs++
 		}
 	}
-	return j
+	j.pairs += pairs
 }

@@ -122,10 +122,7 @@ func (m *matcher) extend(k keys, g grid, columns ...column) keys {
 	both(len(k[leftSide]), func(side int) {
 		hashes := slices.Clone(k[side])
 		for _, c := range columns {
-			hash := c.hashes()[side]
-			for i, row := range m.free[side] {
-				hashes[i] = mix(hashes[i], hash(int(row), g))
-			}
+			c.addHashes(hashes, side, m.free[side], g)
 		}
 		k[side] = hashes
 	})
@@ -156,17 +153,22 @@ func (m *matcher) unequal(rows []int32, columnDiffers []bool) []bool {
 	wrong := make([]bool, len(rows))
 	differs := [2][]bool{columnDiffers, make([]bool, len(columnDiffers))}
 	both(len(rows), func(half int) {
-		lo, hi := half*len(rows)/2, (half+1)*len(rows)/2
-		for k, c := range m.columns {
-			differed := false
-			for i := lo; i < hi; i++ {
-				if partner := m.partner[rows[i]]; partner < 0 {
-					wrong[i] = true
-				} else if !c.equal(int(rows[i]), int(partner)) {
-					wrong[i], differed = true, true
+		const block = 1024
+		var pairs []pair
+		for lo, end := half*len(rows)/2, (half+1)*len(rows)/2; lo < end; lo += block {
+			pairs = pairs[:0]
+			for i := lo; i < min(lo+block, end); i++ {
+				if wrong[i] = m.partner[rows[i]] < 0; !wrong[i] {
+					pairs = append(pairs, pair{rows[i], m.partner[rows[i]], int32(i)})
 				}
 			}
-			differs[half][k] = differed
+			for k, c := range m.columns {
+				for _, p := range c.doubtful(pairs) {
+					if !c.equal(int(p.left), int(p.right)) {
+						wrong[p.place], differs[half][k] = true, true
+					}
+				}
+			}
 		}
 	})
 	for k, differed := range differs[1] {
