@@ -43,3 +43,12 @@ func (r *Runner) Spoil(change func(*table.Table) *table.Table) {
 func (r *Runner) Obstruct(obstacle string) {
 	r.native.pin = func(*engine.Statement) engine.Pinning { return engine.Pinning{Open: true, Obstacle: obstacle} }
 }
+
+// AsIfLarge makes the native engine take the paths for large tables with any.
+func (r *Runner) AsIfLarge() *Runner {
+	r.native.prepare = func(catalog engine.Catalog, source string, span diag.Span, options engine.Options) (*engine.Statement, error) {
+		options.Grain = 1
+		return engine.Prepare(catalog, source, span, options)
+	}
+	return r
+}

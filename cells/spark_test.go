@@ -37,7 +37,7 @@ func TestSparkSQL(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			runner, session := newRunner(t), spark.Session{Legacy: name == "ansi_off"}
+			runner, session := newRunner(t).AsIfLarge(), spark.Session{Legacy: name == "ansi_off"}
 			for entry := range strings.SplitSeq(strings.ReplaceAll(strings.TrimSpace(string(recorded)), "\n  ", "\x00"), "\n") {
 				lines := strings.Split(entry, "\x00")
 				source, want := lines[0][2:], lines[1:]

@@ -35,7 +35,7 @@ func TestSQL(t *testing.T) {
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
 			t.Parallel()
-			runner, above := newRunner(t), []cells.Cell{tables}
+			runner, large, above := newRunner(t), newRunner(t).AsIfLarge(), []cells.Cell{tables}
 			for i, line := range strings.Split(read(t, file), "\n") {
 				if line == "" || strings.HasPrefix(line, "--") {
 					continue
@@ -43,6 +43,9 @@ func TestSQL(t *testing.T) {
 				source := strings.TrimLeft(line, "!? ")
 				ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second) // some recursions end only by their LIMIT
 				response := runner.Run(ctx, cells.Request{Above: above, Source: source})
+				if problem := unmet(line[0], large.Run(ctx, cells.Request{Above: above, Source: source})); problem != "" {
+					t.Errorf("%s:%d, as if large: %s\n%s", file, i+1, line, problem)
+				}
 				cancel()
 				if problem := unmet(line[0], response); problem != "" {
 					t.Errorf("%s:%d: %s\n%s", file, i+1, line, problem)

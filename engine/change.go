@@ -69,7 +69,7 @@ func (s *Statement) create(create syntax.Create, made bind.Relation) (err error)
 	}
 	names, err := bind.Stored(s.query, create)
 	s.apply = func(_ *exec.Run, rows *table.Table) (Catalog, error) {
-		stored := bind.Relation{Name: made.Name, Table: &table.Table{Names: names, Columns: rows.Columns}}
+		stored := bind.Relation{Name: made.Name, Table: &table.Table{Names: names, Columns: rows.Compact().Columns}}
 		for _, field := range s.Schema() {
 			if made.Dialect == syntax.Spark {
 				stored.Types = append(stored.Types, field.Type.AllNullable())
@@ -120,6 +120,7 @@ func (s *Statement) insert(run *exec.Run, added *table.Table) (Catalog, error) {
 	if err := table.CheckRows(target.Table.Len() + added.Len()); err != nil {
 		return Catalog{}, diag.At(s.target.Span, err)
 	}
+	added = added.Compact()
 	grown := &table.Table{Names: target.Table.Names}
 	for i, column := range target.Table.Columns {
 		grown.Columns = append(grown.Columns, table.Concat(column, added.Columns[i]))

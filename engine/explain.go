@@ -45,13 +45,15 @@ func (r *Result) subjectOf(column, call int) (*subject, error) {
 	if r.Table == nil || column < 0 || column >= len(r.Table.Columns) {
 		return nil, diag.Invalidf(diag.Span{}, "The result has no column %d.", column+1)
 	}
-	origins := r.run.Trace(r.query, column)
+	origins, err := r.run.Trace(r.query, column)
+	if err != nil {
+		return nil, err
+	}
 	if call < 0 || call >= len(origins) {
 		return nil, diag.Invalidf(diag.Span{}, "%s does not come from a window function, row for row, so it has no frame to show.", phrase.Code(r.Table.Names[column])).
 			Coded("not-a-window-value").Hintf("If a window runs before a GROUP BY or a UNION, ask about its value in that step.")
 	}
 	s := &subject{Origin: origins[call], family: familyOf(origins[call].Call)}
-	var err error
 	if s.in, err = s.Input(); err != nil {
 		return nil, err
 	}
@@ -144,7 +146,11 @@ func (r *Result) Explain(q Question) (*Explanation, error) {
 		columns, err := s.Sample(members[:limit], s.Spec.Input.Outputs...)
 		return &table.Table{Names: s.Spec.Input.Names, Columns: columns}, err
 	}
-	if origins := r.run.Trace(r.query, q.Column); len(origins) > 1 {
+	origins, err := r.run.Trace(r.query, q.Column)
+	if err != nil {
+		return nil, err
+	}
+	if len(origins) > 1 {
 		for _, origin := range origins {
 			e.Calls = append(e.Calls, origin.Call.Syntax.Span.Text(origin.Spec.Source))
 		}

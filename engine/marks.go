@@ -58,9 +58,9 @@ func (r *Result) Marks(lo, hi int) (Marks, error) {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	main, groups := r.windowsShown(&marks)
+	main, groups, err := r.windowsShown(&marks)
 	if main == nil {
-		return marks, nil
+		return marks, err
 	}
 	if err := r.markRuns(&marks, *main, lo, hi); err != nil {
 		return Marks{}, err
@@ -82,9 +82,13 @@ func (r *Result) Marks(lo, hi int) (Marks, error) {
 
 // windowsShown finds the window nearest to the result, which is the one whose
 // order the rows are in, and the result's ranking columns.
-func (r *Result) windowsShown(marks *Marks) (main *exec.Origin, groups []*ranked) {
+func (r *Result) windowsShown(marks *Marks) (main *exec.Origin, groups []*ranked, err error) {
 	for column := range r.Table.Columns {
-		for i, origin := range r.run.Trace(r.query, column) {
+		origins, err := r.run.Trace(r.query, column)
+		if err != nil {
+			return nil, nil, err
+		}
+		for i, origin := range origins {
 			if i == 0 {
 				marks.WindowColumns = append(marks.WindowColumns, column)
 			}
@@ -105,7 +109,7 @@ func (r *Result) windowsShown(marks *Marks) (main *exec.Origin, groups []*ranked
 			groups[i].columns[name] = append(groups[i].columns[name], column)
 		}
 	}
-	return main, groups
+	return main, groups, nil
 }
 
 func (r *Result) markRuns(marks *Marks, main exec.Origin, lo, hi int) error {

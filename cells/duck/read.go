@@ -8,7 +8,6 @@ import (
 	c "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/windownotebook/window-notebook/cells"
-	"github.com/windownotebook/window-notebook/cells/internal/intern"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -166,7 +165,7 @@ func readUnsigned(typ table.Type) *reader {
 }
 
 func readText(typ table.Type) *reader {
-	var text intern.Builder
+	var text table.TextBuilder
 	return &reader{
 		typ:     typ,
 		reserve: text.Reserve,

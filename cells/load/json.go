@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/windownotebook/window-notebook/cells/internal/intern"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -229,7 +228,7 @@ func jsonColumn(written []string, depth int) (column *table.Column, err error) {
 	if column != nil || err != nil {
 		return column, err
 	}
-	var text intern.Builder
+	var text table.TextBuilder
 	for row := range written {
 		text.Add(v.at(row))
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/windownotebook/window-notebook/cells/internal/intern"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -208,7 +207,7 @@ func bigEndian(value parquet.Value) (n table.Int128) {
 
 // textSink applies show to each distinct value.
 func textSink(rows int, show func(stored string) string) sink {
-	var text intern.Builder
+	var text table.TextBuilder
 	text.Reserve(rows)
 	return sink{
 		add: func(batch []parquet.Value) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/windownotebook/window-notebook/cells/internal/intern"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -40,7 +39,7 @@ func parseAll[T any](v values, parse func(row int, value string) (T, bool)) (par
 }
 
 func asText(v values) *table.Column {
-	var text intern.Builder
+	var text table.TextBuilder
 	text.Reserve(v.rows)
 	nulls := table.NewBitmap(v.rows)
 	for row := range v.rows {

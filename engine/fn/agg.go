@@ -55,10 +55,12 @@ func keptTypes(call Call) []table.Type {
 // foldTo folds each frame into one value; finish reports false for NULL.
 func foldTo[S any, R table.Scalar](in *window.Input, result table.Type, m window.Monoid[S], finish func(S) (R, bool)) (*table.Column, error) {
 	values, nulls := make([]R, in.Frames.Len()), table.NewBitmap(in.Frames.Len())
-	err := window.Fold(in, m, func(frame int, state S) {
-		var ok bool
-		if values[frame], ok = finish(state); !ok {
-			nulls.Set(frame)
+	err := window.Fold(in, m, func(first int, states []S) {
+		for i, state := range states {
+			var ok bool
+			if values[first+i], ok = finish(state); !ok {
+				nulls.Set(first + i)
+			}
 		}
 	})
 	return table.New(result, values, nulls), err
@@ -67,12 +69,12 @@ func foldTo[S any, R table.Scalar](in *window.Input, result table.Type, m window
 // rowByRow makes a monoid from the state of a single row.
 func rowByRow[S any](in *window.Input, ofRow func(row int) S, merge func(a, b S) S) window.Monoid[S] {
 	skip := in.Skip
-	return window.Monoid[S]{Merge: merge, Extend: func(state S, lo, hi int) S {
-		for row := lo; row < hi; row++ {
+	return window.Monoid[S]{Merge: merge, Scan: func(states []S, state S, row, step int) {
+		for i := range states {
 			if !skip.Has(row) {
 				state = merge(state, ofRow(row))
 			}
+			states[i], row = state, row+step
 		}
-		return state
 	}}
 }

@@ -11,11 +11,11 @@ import (
 func pickAggregates() []*Func {
 	return []*Func{
 		{
-			Name: "min", Usage: "min(value)", Bind: bindExtreme(1, false, false),
+			Name: "min", Traits: Accumulates, Usage: "min(value)", Bind: bindExtreme(1, false, false),
 			Doc: "The least value, leaving out NULLs.", Example: runningExample("min(x)"),
 		},
 		{
-			Name: "max", Usage: "max(value)", Bind: bindExtreme(1, true, false),
+			Name: "max", Traits: Accumulates, Usage: "max(value)", Bind: bindExtreme(1, true, false),
 			Doc: "The greatest value, leaving out NULLs. Over an ordered window it is the greatest so far.", Example: runningExample("max(x)"),
 		},
 		{
@@ -59,13 +59,42 @@ type candidate struct {
 	rowPlus int32 // the row, plus one
 }
 
-// better prefers the lower score, and then the earlier row.
+// beats prefers the lower score, and then the earlier row. The candidate is a row.
+func (c candidate) beats(other candidate) bool {
+	return c.score < other.score || other.rowPlus == 0 || c.score == other.score && c.rowPlus < other.rowPlus
+}
+
 func better(a, b candidate) candidate {
-	if a.rowPlus == 0 || b.rowPlus != 0 && (b.score < a.score || b.score == a.score && b.rowPlus < a.rowPlus) {
+	if b.rowPlus != 0 && b.beats(a) {
 		return b
 	}
 	return a
 }
+
+type scoredRows struct {
+	scores []int64
+	flip   int64 // all ones to prefer high scores
+	skip   table.Bitmap
+}
+
+func (r *scoredRows) scan(bests []candidate, best candidate, row, step int) {
+	for i := range bests {
+		if next := r.at(row); next.beats(best) && !r.skip.Has(row) {
+			best = next
+		}
+		bests[i], row = best, row+step
+	}
+}
+
+func (r *scoredRows) deal(bests []candidate, first int, numbers []int32) {
+	for i, number := range numbers {
+		if next := r.at(first + i); next.beats(bests[number]) && !r.skip.Has(first+i) {
+			bests[number] = next
+		}
+	}
+}
+
+func (r *scoredRows) at(row int) candidate { return candidate{r.scores[row] ^ r.flip, int32(row + 1)} }
 
 // bindExtreme is the type rule of a function that gives its first argument where its last is least or greatest.
 func bindExtreme(arity int, greatest, keepsNullValues bool) func(Call) (Bound, error) {
@@ -78,27 +107,29 @@ func bindExtreme(arity int, greatest, keepsNullValues bool) func(Call) (Bound, e
 		var flip int64
 		if in.Order != nil && arity > 1 {
 			keys := append([]order.Key{{Column: key, Desc: greatest}}, in.Order...)
-			for _, position := range order.Sort(in.Pool, in.Rows, keys...).Positions(in.Pool) {
+			for _, position := range order.Sort(in.Pool, in.Rows, keys...).Positions() {
 				scores = append(scores, int64(position))
 			}
 		} else if scores = order.Codes(in.Pool, key); greatest {
 			flip = -1
 		}
-		rows, skip := make([]int32, in.Frames.Len()), in.Skip
-		err := window.Fold(in, window.Monoid[candidate]{Merge: better, Extend: func(best candidate, lo, hi int) candidate {
-			for row := lo; row < hi; row++ {
-				if score := scores[row] ^ flip; (score < best.score || best.rowPlus == 0) && !skip.Has(row) {
-					best = candidate{score, int32(row + 1)}
-				}
+		rows := make([]int32, in.Frames.Len())
+		scored := &scoredRows{scores, flip, in.Skip}
+		err := window.Fold(in, window.Monoid[candidate]{Scan: scored.scan, Deal: scored.deal, Merge: better}, func(first int, bests []candidate) {
+			for i, best := range bests {
+				rows[first+i] = best.rowPlus - 1
 			}
-			return best
-		}}, func(frame int, best candidate) { rows[frame] = best.rowPlus - 1 })
+		})
 		return takeRows(in.Args[0], rows, err)
 	}
 	return func(call Call) (Bound, error) {
 		switch len(call.Args) {
 		case arity:
-			return Bound{Args: keptTypes(call), Result: call.Args[0].Type, Framed: kernel}, nil
+			bound := Bound{Args: keptTypes(call), Result: call.Args[0].Type, Framed: kernel}
+			if arity == 1 {
+				bound.Combine = kernel
+			}
+			return bound, nil
 		case arity + 1:
 			return Bound{}, diag.Unsupportedf(diag.Span{}, "%s with a number of values to return", call.Func.Name)
 		}
@@ -122,13 +153,13 @@ func bindSameType(call Call, kernel FramedKernel) (Bound, error) {
 }
 
 // bindEnd is the type rule of a function that gives the first or the last value of a frame.
-func bindEnd(place int, skipsNulls bool) func(Call) (Bound, error) {
+func bindEnd(place int64, skipsNulls bool) func(Call) (Bound, error) {
 	return func(call Call) (Bound, error) {
 		return bindSameType(call, func(in *window.Input) (*table.Column, error) {
 			if skipsNulls {
 				in = in.SkippingNulls()
 			}
-			rows, err := window.Nth(in, func(int) int { return place })
+			rows, err := window.Nth(in, window.PerRow{place})
 			return takeRows(in.Args[0], rows, err)
 		})
 	}
@@ -139,7 +170,7 @@ func bindMode(call Call) (Bound, error) {
 		in = in.SkippingNulls()
 		precedence := func(row int) int64 { return int64(row) }
 		if in.Order != nil {
-			positions := order.Sort(in.Pool, in.Rows, in.Order...).Positions(in.Pool)
+			positions := order.Sort(in.Pool, in.Rows, in.Order...).Positions()
 			precedence = func(row int) int64 { return int64(positions[row]) }
 		}
 		rows := make([]int32, in.Frames.Len())

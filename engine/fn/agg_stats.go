@@ -19,7 +19,7 @@ func (a spread) merge(b spread) spread {
 		return a
 	}
 	n, gap := a.n+b.n, b.mean-a.mean
-	step := gap * b.n / n
+	step := gap * (b.n / n) // so the division does not wait for the last mean
 	mean := a.mean + step
 	if math.IsNaN(mean) { // an infinite mean stays so, unless it meets its opposite
 		mean = a.mean + b.mean
@@ -29,6 +29,15 @@ func (a spread) merge(b spread) spread {
 
 // spreadOf one value; its squares are NaN if the value is not finite.
 func spreadOf(value float64) spread { return spread{1, value, value * 0} }
+
+func (r *floatRows) scanSpreads(spreads []spread, state spread, row, step int) {
+	for i := range spreads {
+		if !r.skip.Has(row) {
+			state = state.merge(spreadOf(r.values[row]))
+		}
+		spreads[i], row = state, row+step
+	}
+}
 
 // population is the variance of all the values, which for a single one is 0.
 func (a spread) population() float64 {
@@ -117,11 +126,11 @@ func statAggregates() []*Func {
 func spreadFunc(name, doc string, finish func(spread) (float64, bool), aliases ...string) *Func {
 	kernel := func(in *window.Input) (*table.Column, error) {
 		in = in.SkippingNulls()
-		values := in.Args[0].Floats()
-		return foldTo(in, table.Double.Type(), rowByRow(in, func(row int) spread { return spreadOf(values[row]) }, spread.merge), finish)
+		rows := &floatRows{in.Args[0].Floats(), in.Skip}
+		return foldTo(in, table.Double.Type(), window.Monoid[spread]{Scan: rows.scanSpreads, Merge: spread.merge}, finish)
 	}
 	return &Func{
-		Name: name, Aliases: aliases, Group: "Statistics", Usage: name + "(number)", Doc: doc,
+		Name: name, Aliases: aliases, Traits: Accumulates, Group: "Statistics", Usage: name + "(number)", Doc: doc,
 		Example: runningExample(name + "(x)"), Bind: framedOver(table.Double, kernel, table.Double),
 	}
 }
@@ -137,7 +146,7 @@ func pairFunc(name, doc string, finish func(pairSpread) (float64, bool)) *Func {
 		})
 	}
 	return &Func{
-		Name: name, Group: "Statistics", Usage: name + "(y, x)", Doc: doc + " Rows where either value is NULL are left out.",
+		Name: name, Traits: Accumulates, Group: "Statistics", Usage: name + "(y, x)", Doc: doc + " Rows where either value is NULL are left out.",
 		Example: runningExample(name + "(x, id)"), Bind: framedOver(table.Double, kernel, table.Double, table.Double),
 	}
 }

@@ -13,31 +13,31 @@ import (
 func sumAggregates() []*Func {
 	return []*Func{
 		{
-			Name: "count", Aliases: []string{"count_star"}, Usage: "count(*), count(value)", Bind: bindCount,
+			Name: "count", Aliases: []string{"count_star"}, Traits: Accumulates, Usage: "count(*), count(value)", Bind: bindCount,
 			Doc: "The number of rows, or of values that are not NULL. It is 0, never NULL, when there are none.", Example: runningExample("count(*)"),
 		},
 		{
-			Name: "count_if", Aliases: []string{"countif"}, Usage: "count_if(condition)", Bind: framedOver(table.HugeInt, countIf, table.Boolean),
+			Name: "count_if", Aliases: []string{"countif"}, Traits: Accumulates, Usage: "count_if(condition)", Bind: framedOver(table.HugeInt, countIf, table.Boolean),
 			Doc: "The number of rows on which the condition is true.", Example: runningExample("count_if(x >= 20)"),
 		},
 		{
-			Name: "sum", Usage: "sum(number)", Bind: bindSum,
+			Name: "sum", Traits: Accumulates, Usage: "sum(number)", Bind: bindSum,
 			Doc: "The total, leaving out NULLs. It is exact for integers and decimals, and NULL when there are no values.", Example: runningExample("sum(x)"),
 		},
 		{
-			Name: "avg", Aliases: []string{"mean"}, Usage: "avg(number, timestamp or interval)", Bind: bindAvg,
+			Name: "avg", Aliases: []string{"mean"}, Traits: Accumulates, Usage: "avg(number, timestamp or interval)", Bind: bindAvg,
 			Doc: "The mean, leaving out NULLs.", Example: runningExample("avg(x)"),
 		},
 		{
-			Name: "product", Usage: "product(number)", Bind: framedOver(table.Double, productOf, table.Double),
+			Name: "product", Traits: Accumulates, Usage: "product(number)", Bind: framedOver(table.Double, productOf, table.Double),
 			Doc: "The values multiplied together, leaving out NULLs.", Example: runningExample("product(x)"),
 		},
 		{
-			Name: "bool_and", Usage: "bool_and(condition)", Bind: framedOver(table.Boolean, anyIs(false), table.Boolean),
+			Name: "bool_and", Traits: Accumulates, Usage: "bool_and(condition)", Bind: framedOver(table.Boolean, anyIs(false), table.Boolean),
 			Doc: "Whether the condition is true on every row, leaving out NULLs.", Example: runningExample("bool_and(x < 40)"),
 		},
 		{
-			Name: "bool_or", Usage: "bool_or(condition)", Bind: framedOver(table.Boolean, anyIs(true), table.Boolean),
+			Name: "bool_or", Traits: Accumulates, Usage: "bool_or(condition)", Bind: framedOver(table.Boolean, anyIs(true), table.Boolean),
 			Doc: "Whether the condition is true on any row, leaving out NULLs.", Example: runningExample("bool_or(x = 20)"),
 		},
 	}
@@ -47,7 +47,7 @@ func bindCount(call Call) (Bound, error) {
 	if len(call.Args) > 1 {
 		return Bound{}, NoMatch(call)
 	}
-	return Bound{Args: keptTypes(call), Result: table.BigInt.Type(), Framed: countValues}, nil
+	return Bound{Args: keptTypes(call), Result: table.BigInt.Type(), Framed: countValues, Combine: exactTotal(table.BigInt.Type())}, nil
 }
 
 func countValues(in *window.Input) (*table.Column, error) {
@@ -96,17 +96,21 @@ func bindSum(call Call) (Bound, error) {
 	case arg.Kind == table.Boolean:
 		return framedOver(table.HugeInt, countIf, table.Boolean)(call)
 	case arg.IsFloat():
-		return framedOver(table.Double, floatTotal(false), table.Double)(call)
+		return Bound{Args: []table.Type{table.Double.Type()}, Result: table.Double.Type(), Framed: floatTotal(false), Combine: floatTotal(false)}, nil
 	case arg.Kind == table.Decimal:
 		result = table.DecimalOf(table.MaxDecimalWidth, arg.Scale)
 	case !arg.IsInteger() && arg.Kind != table.Null:
 		return Bound{}, NoMatch(call)
 	}
-	return Bound{Args: keptTypes(call), Result: result, Framed: func(in *window.Input) (*table.Column, error) {
+	return Bound{Args: keptTypes(call), Result: result, Framed: exactTotal(result), Combine: exactTotal(result)}, nil
+}
+
+func exactTotal(result table.Type) FramedKernel {
+	return func(in *window.Input) (*table.Column, error) {
 		in = in.SkippingNulls()
 		sums, err := exactSums(in, in.Args[0])
 		return sums.As(result).WithNulls(window.Empty(in)), err
-	}}, nil
+	}
 }
 
 // exactSums adds up a column of IntLayout: by prefix sums where no frame can
@@ -149,23 +153,37 @@ type floatSum struct {
 	count int64
 }
 
+func (a floatSum) merge(b floatSum) floatSum { return floatSum{a.total + b.total, a.count + b.count} }
+
+// floatRows is what the scans of floats read.
+type floatRows struct {
+	values []float64
+	skip   table.Bitmap
+}
+
+func (r *floatRows) sumOf(row int) floatSum {
+	kept := r.skip.Unless(row)
+	return floatSum{math.Float64frombits(math.Float64bits(r.values[row]) & kept), int64(kept & 1)}
+}
+
+func (r *floatRows) scanSums(sums []floatSum, sum floatSum, row, step int) {
+	for i := range sums {
+		sum = sum.merge(r.sumOf(row))
+		sums[i], row = sum, row+step
+	}
+}
+
+func (r *floatRows) dealSums(sums []floatSum, first int, numbers []int32) {
+	for i, number := range numbers {
+		sums[number] = sums[number].merge(r.sumOf(first + i))
+	}
+}
+
 func floatTotal(mean bool) FramedKernel {
 	return func(in *window.Input) (*table.Column, error) {
 		in = in.SkippingNulls()
-		values, skip := in.Args[0].Floats(), in.Skip
-		return foldTo(in, table.Double.Type(), window.Monoid[floatSum]{
-			Extend: func(sum floatSum, lo, hi int) floatSum {
-				for lo < hi {
-					end, total := skip.Next(lo, hi), sum.total
-					for _, value := range values[lo:end] {
-						total += value
-					}
-					sum, lo = floatSum{total, sum.count + int64(end-lo)}, end+1
-				}
-				return sum
-			},
-			Merge: func(a, b floatSum) floatSum { return floatSum{a.total + b.total, a.count + b.count} },
-		}, func(sum floatSum) (float64, bool) {
+		rows := &floatRows{in.Args[0].Floats(), in.Skip}
+		return foldTo(in, table.Double.Type(), window.Monoid[floatSum]{Scan: rows.scanSums, Deal: rows.dealSums, Merge: floatSum.merge}, func(sum floatSum) (float64, bool) {
 			if mean {
 				sum.total /= float64(sum.count)
 			}

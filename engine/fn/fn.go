@@ -30,6 +30,7 @@ const (
 	IgnoresFrame                   // reads the whole partition, unless its arguments have an ORDER BY
 	SkipsNulls                     // takes IGNORE NULLS
 	NoArgOrder                     // refuses an ORDER BY among its arguments
+	Accumulates                    // its kernel takes window.Scattered frames, so a group's rows need not be brought together
 )
 
 // Func is the definition of a function. An operator's Name is its syntax.Operator.Op.
@@ -72,6 +73,8 @@ type Bound struct {
 	Result table.Type
 	Scalar Kernel       // of a Scalar function
 	Framed FramedKernel // of an Aggregate or a Window function
+	// Combine, if set, makes an Aggregate's value from its values for the parts of a group.
+	Combine FramedKernel
 }
 
 // Kernel computes a function over a batch of rows. Every argument has that many

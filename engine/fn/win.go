@@ -67,18 +67,17 @@ func bindNthValue(call Call) (Bound, error) {
 	}
 	value := call.Args[0].Type
 	return Bound{Args: []table.Type{value, table.BigInt.Type()}, Result: value, Framed: func(in *window.Input) (*table.Column, error) {
-		places, nulls := in.Args[1].Ints(), in.Args[1].Nulls()
-		rows, err := window.Nth(in, func(frame int) int {
-			if nulls.Has(frame) || places[frame] < 1 {
+		rows, err := window.Nth(in, window.NumbersOf(in.Args[1], func(place int64, isNull bool) int64 {
+			if isNull || place < 1 {
 				return -1
 			}
-			return int(min(places[frame], math.MaxInt32)) - 1
-		})
+			return min(place, math.MaxInt32) - 1
+		}))
 		return takeRows(in.Args[0], rows, err)
 	}}, nil
 }
 
-func bindShift(direction int) func(Call) (Bound, error) {
+func bindShift(direction int64) func(Call) (Bound, error) {
 	return func(call Call) (Bound, error) {
 		given := len(call.Args)
 		if given < 1 || given > 3 || given > 1 && !Implicit(call.Args[1], table.BigInt.Type()) {
@@ -86,13 +85,15 @@ func bindShift(direction int) func(Call) (Bound, error) {
 		}
 		value := call.Args[0].Type
 		return Bound{Args: []table.Type{value, table.BigInt.Type(), value}[:given], Result: value, Framed: func(in *window.Input) (*table.Column, error) {
-			offsetOf, nulls := func(int) int { return direction }, table.Bitmap(nil)
+			offsets, nulls := window.PerRow{direction}, table.Bitmap(nil)
 			if given > 1 {
-				offsets := in.Args[1].Ints()
-				offsetOf = func(row int) int { return direction * int(max(min(offsets[row], table.MaxRows), -table.MaxRows)) }
+				offsets = window.NumbersOf(in.Args[1], func(offset int64, _ bool) int64 { return direction * max(min(offset, table.MaxRows), -table.MaxRows) })
 				nulls = in.Args[1].Nulls()
 			}
-			rows, err := window.Shift(in, offsetOf)
+			if len(offsets) == 1 && given < 3 && in.Skip == nil && in.Order == nil {
+				return window.Slid(in, offsets.At(0)).WithNulls(nulls), nil
+			}
+			rows, err := window.Shift(in, offsets)
 			if err != nil {
 				return nil, err
 			}

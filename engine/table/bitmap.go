@@ -1,8 +1,11 @@
 package table
 
 import (
+	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // Bitmap marks rows. The nil Bitmap marks none.
@@ -14,14 +17,24 @@ func NewBitmap(n int) Bitmap { return make(Bitmap, (n+63)/64) }
 // Has reports whether row is marked.
 func (b Bitmap) Has(row int) bool { return b != nil && b[row>>6]>>(row&63)&1 != 0 }
 
-// Next gives the first marked row from lo up to hi, or hi if there is none.
-func (b Bitmap) Next(lo, hi int) int {
-	for ; b != nil && lo < hi; lo = lo&^63 + 64 {
-		if word := b[lo>>6] >> (lo & 63); word != 0 {
-			return min(lo+bits.TrailingZeros64(word), hi)
-		}
+// Bit is 1 if row is marked, for loops that must not branch. The bitmap is not nil.
+func (b Bitmap) Bit(row int) uint64 { return b[row>>6] >> (row & 63) & 1 }
+
+// Unless is all ones unless row is marked, to mask a value by with no branch to mispredict.
+func (b Bitmap) Unless(row int) uint64 {
+	if b == nil {
+		return math.MaxUint64
 	}
-	return hi
+	return b.Bit(row) - 1
+}
+
+// Pack makes one word of a bitmap. Each multiplication gathers the low bits of eight bytes.
+func Pack(marks *[64]bool) (word uint64) {
+	bytes := (*[64]byte)(unsafe.Pointer(marks))
+	for i := range 8 {
+		word |= binary.LittleEndian.Uint64(bytes[i*8:]) * 0x0102040810204080 >> 56 << (i * 8 & 63)
+	}
+	return word
 }
 
 // Set marks row.
@@ -69,7 +82,8 @@ func (b Bitmap) paste(at int, from Bitmap) {
 	}
 }
 
-func (b Bitmap) slice(lo, hi int) Bitmap {
+// Slice marks those of the rows from lo up to hi, numbered from 0.
+func (b Bitmap) Slice(lo, hi int) Bitmap {
 	if b == nil {
 		return nil
 	}

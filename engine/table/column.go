@@ -1,8 +1,6 @@
 package table
 
 import (
-	"slices"
-
 	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
@@ -160,6 +158,17 @@ func Sequence[T int32 | uint32 | int64](n int) []T {
 	return numbers
 }
 
+// Fill sets every item. It doubles what it has written, since copy is quicker than a loop.
+func Fill[T any](items []T, value T) {
+	const byHand = 16
+	for i := range items[:min(len(items), byHand)] {
+		items[i] = value
+	}
+	for done := byHand; done < len(items); done *= 2 {
+		copy(items[done:], items[:done])
+	}
+}
+
 // Type is the column's type.
 func (c *Column) Type() Type { return c.typ }
 
@@ -252,7 +261,11 @@ func (c *Column) WithNulls(nulls Bitmap) *Column {
 
 // Repeat is a constant column of n copies of one row, or of n NULLs if row is negative.
 func (c *Column) Repeat(row, n int) *Column {
-	repeated := c.Take(slices.Repeat([]int32{int32(row)}, n))
+	one := c.Take([]int32{int32(row)})
+	repeated := newColumn(c.typ, n, nil, one.data.repeat(n))
+	if one.IsNull(0) {
+		repeated.nulls = Bitmap(nil).Not(n).nilIfEmpty()
+	}
 	repeated.constant = true
 	return repeated
 }
@@ -262,7 +275,7 @@ func (c *Column) Slice(lo, hi int) *Column {
 	if lo == 0 && hi == c.rows {
 		return c
 	}
-	part := newColumn(c.typ, hi-lo, c.nulls.slice(lo, hi), c.data.slice(lo, hi))
+	part := newColumn(c.typ, hi-lo, c.nulls.Slice(lo, hi), c.data.slice(lo, hi))
 	part.constant = c.constant
 	return part
 }

@@ -11,6 +11,7 @@ import (
 type vector interface {
 	slice(lo, hi int) vector
 	take(rows []int32) (taken vector, sawNegative bool)
+	repeat(n int) vector // of a single row
 	concat(parts []*Column) vector
 }
 
@@ -30,18 +31,23 @@ func takeNulls(from Bitmap, rows []int32) Bitmap {
 	nulls := NewBitmap(len(rows))
 	par.Pool{}.For(len(rows), func(lo, hi int) {
 		for ; lo < hi; lo += 64 {
-			var word uint64
-			for bit, row := range rows[lo:min(lo+64, hi)] {
-				null := uint64(uint32(row) >> 31)
-				if uint(row>>6) < uint(len(from)) {
-					null = from[row>>6] >> (row & 63) & 1
-				}
-				word |= null << (bit & 63)
-			}
-			nulls[lo>>6] = word
+			nulls[lo>>6] = nullWord(from, rows[lo:min(lo+64, hi)])
 		}
 	})
 	return nulls
+}
+
+// nullWord marks those of up to 64 rows that are negative, or that from marks.
+func nullWord(from Bitmap, rows []int32) uint64 {
+	var isNull [64]bool
+	for i, row := range rows {
+		if at := uint(row >> 6); at < uint(len(from)) {
+			isNull[i&63] = from[at]&(1<<(row&63)) != 0
+		} else {
+			isNull[i&63] = row < 0
+		}
+	}
+	return Pack(&isNull)
 }
 
 func takeAll(columns []*Column, rows []int32) []*Column {
@@ -140,6 +146,8 @@ type flat[T Scalar] []T
 
 func (f flat[T]) slice(lo, hi int) vector { return f[lo:hi:hi] }
 
+func (f flat[T]) repeat(n int) vector { return slices.Repeat(f, n) }
+
 func (f flat[T]) take(rows []int32) (vector, bool) {
 	taken, sawNegative := gather(f, rows)
 	return flat[T](taken), sawNegative
@@ -160,6 +168,8 @@ func (flat[T]) concat(parts []*Column) vector {
 }
 
 func (t Text) slice(lo, hi int) vector { return Text{t.Codes[lo:hi:hi], t.Dict} }
+
+func (t Text) repeat(n int) vector { return Text{slices.Repeat(t.Codes, n), t.Dict} }
 
 func (t Text) take(rows []int32) (vector, bool) {
 	codes, sawNegative := gather(t.Codes, rows)
@@ -202,6 +212,8 @@ func appendShared(dict, more []string) []string {
 
 func (l Lists) slice(lo, hi int) vector { return Lists{l.Extents[lo:hi:hi], l.Items} }
 
+func (l Lists) repeat(n int) vector { return Lists{slices.Repeat(l.Extents, n), l.Items} }
+
 func (l Lists) take(rows []int32) (vector, bool) {
 	extents, sawNegative := gather(l.Extents, rows)
 	return Lists{extents, l.Items}, sawNegative
@@ -236,6 +248,14 @@ func (s structs) slice(lo, hi int) vector {
 		part[i] = field.Slice(lo, hi)
 	}
 	return part
+}
+
+func (s structs) repeat(n int) vector {
+	repeated := make(structs, len(s))
+	for i, field := range s {
+		repeated[i] = field.Repeat(0, n)
+	}
+	return repeated
 }
 
 func (s structs) take(rows []int32) (vector, bool) {

@@ -74,7 +74,7 @@ func (s scope) framedCall(e *syntax.Call, f *fn.Func) *plan.Call {
 	}
 	bound, cast := s.settle(f, s.exprs(args), e.ArgNames, e.Span)
 	call := &plan.Call{
-		Out: newColumn(f.Name, bound.Result, e.Span), Func: f, Name: f.Name, Kernel: bound.Framed, Args: cast, Syntax: e,
+		Out: newColumn(f.Name, bound.Result, e.Span), Func: f, Name: f.Name, Kernel: bound.Framed, Combine: bound.Combine, Args: cast, Syntax: e,
 		Filter: s.optional(e.Filter, table.Boolean), Order: s.sortKeys(e.OrderBy, s.expr),
 		Distinct: e.Distinct, IgnoreNulls: e.Nulls == syntax.IgnoreNulls,
 	}

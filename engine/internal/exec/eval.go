@@ -15,19 +15,25 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		return c
 	}
 	inputs, from := rel.inputsOf(expr)
-	c := &column{from: from, casts: expr.Op == plan.Apply && expr.Name == "CAST" && expr.Args[0].Op == plan.Column && expr.Spark != nil, compute: func() (*table.Column, error) {
-		if rel.rows == 0 {
+	c := derived(rel.rows, from, func(rows int, from []*column) (*table.Column, error) {
+		if rows == 0 {
 			return table.Empty(expr.Type), nil
 		}
 		if expr.Op == plan.Const {
-			return expr.Value.Repeat(0, rel.rows), nil
+			return expr.Value.Repeat(0, rows), nil
 		}
-		parts, err := inBatches(e, rel.rows, inputs, from, expr.Has(unsplit), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
+		parts, err := inBatches(e, rows, inputs, from, expr.Has(unsplit), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
 		if err != nil {
 			return nil, err
 		}
 		return table.Concat(parts...), nil
-	}}
+	})
+	if expr.Op == plan.Apply && expr.Name == "CAST" && len(from) == 1 {
+		c.casts, c.widens = expr.Args[0].Op == plan.Column && expr.Spark != nil, expr.Uncast() == inputs[0]
+	}
+	if expr.Has(unsplit) {
+		c.derive = nil
+	}
 	// A relation may be shared by the runs of a subquery, whose parameters differ.
 	if rel.owner == nil || rel.owner == e || !dependsOnEnv(expr) {
 		rel.columns[expr] = c
@@ -39,11 +45,36 @@ func (e *env) value(rel *relation, expr *plan.Expr) (*table.Column, error) {
 	if expr == nil {
 		return nil, nil
 	}
-	return e.column(rel, expr).get()
+	values, err := e.values(rel, []*plan.Expr{expr})
+	if err != nil {
+		return nil, err
+	}
+	return values[0], nil
 }
 
 func (e *env) values(rel *relation, exprs []*plan.Expr) ([]*table.Column, error) {
-	return each(exprs, func(expr *plan.Expr) (*table.Column, error) { return e.value(rel, expr) })
+	// Where nothing streams, each is computed before the next is looked at, which can then use it.
+	columns, err := each(exprs, func(expr *plan.Expr) (c *column, err error) {
+		if c = e.column(rel, expr); expr.Has(unsplit) || !e.streams(rel.rows) && c.picks == nil {
+			_, err = c.get()
+		}
+		return c, err
+	})
+	if err == nil {
+		err = e.settle(columns)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return each(columns, (*column).get)
+}
+
+func (e *env) columns(rel *relation, exprs []*plan.Expr) []*column {
+	columns := make([]*column, len(exprs))
+	for i, expr := range exprs {
+		columns[i] = e.column(rel, expr)
+	}
+	return columns
 }
 
 // single computes an expression that reads no columns.
@@ -96,7 +127,7 @@ func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, atO
 		return nil, err
 	}
 	pieces := e.pool.Chunks(rows)
-	if atOnce && rows > 0 {
+	if rows > 0 && (atOnce || rows < 2*e.pool.Grain()) {
 		pieces = []par.Range{{Hi: rows}}
 	}
 	results := make([]T, len(pieces))
@@ -271,12 +302,17 @@ func (b *batch) branch(expr *plan.Expr, tests int, test func(open *batch, i int)
 	}
 }
 
-// pick is some of the rows.
+// pick is some of the rows, and -1 for a negative pick.
 func pick(rows, picks []int32) []int32 {
 	picked := make([]int32, len(picks))
-	for i, at := range picks {
-		picked[i] = rows[at]
-	}
+	par.Pool{}.For(len(picks), func(lo, hi int) {
+		out := picked[lo:hi]
+		for i, at := range picks[lo:hi] {
+			if out[i] = -1; at >= 0 {
+				out[i] = rows[at]
+			}
+		}
+	})
 	return picked
 }
 
@@ -285,45 +321,11 @@ func trueRows(conditions *table.Column) table.Bitmap {
 	values, nulls := conditions.Bools(), conditions.Nulls()
 	marks := table.NewBitmap(len(values))
 	for i := range marks {
-		var word uint64
-		for bit, value := range values[i*64 : min(i*64+64, len(values))] {
-			var one uint64
-			if value {
-				one = 1
-			}
-			word |= one << (bit & 63)
-		}
-		if marks[i] = word; nulls != nil {
+		var block [64]bool
+		copy(block[:], values[i*64:])
+		if marks[i] = table.Pack(&block); nulls != nil {
 			marks[i] &^= nulls[i]
 		}
 	}
 	return marks
-}
-
-// matching lists the rows that meet every condition.
-func (e *env) matching(rel *relation, conditions []*plan.Expr) ([]int32, error) {
-	inputs, from := rel.inputsOf(conditions...)
-	atOnce := slices.ContainsFunc(conditions, func(c *plan.Expr) bool { return c.Has(unsplit) })
-	parts, err := inBatches(e, rel.rows, inputs, from, atOnce, func(b *batch, first int) (rows []int32, err error) {
-		for i, condition := range conditions {
-			holds, err := b.eval(condition)
-			if err != nil {
-				return nil, err
-			}
-			picks := trueRows(holds).Rows()
-			if len(picks) == 0 {
-				return nil, nil
-			}
-			if b = b.only(picks); i > 0 {
-				picks = pick(rows, picks)
-			}
-			rows = picks
-		}
-		shifted := make([]int32, len(rows))
-		for i, row := range rows {
-			shifted[i] = row + int32(first)
-		}
-		return shifted, nil
-	})
-	return slices.Concat(parts...), err
 }

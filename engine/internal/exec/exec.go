@@ -212,6 +212,7 @@ func (e *env) transform(node plan.Node, input *relation) (*relation, error) {
 
 func (e *env) project(node *plan.Project, input *relation) *relation {
 	rel := newRelation(input.rows)
+	rel.window = input.window
 	for i, output := range node.Query.Outputs {
 		rel.columns[node.Columns[i]] = e.column(input, output)
 	}
@@ -221,11 +222,13 @@ func (e *env) project(node *plan.Project, input *relation) *relation {
 // foreign moves the faults that arise when a view's columns are read to where the view is named.
 func foreign(node *plan.Foreign, input *relation) *relation {
 	rel := newRelation(input.rows)
+	rel.window = input.window
 	for expr, c := range input.columns {
-		rel.columns[expr] = &column{from: []*column{c}, passes: true, compute: func() (*table.Column, error) {
-			value, err := c.get()
+		rel.columns[expr] = derived(rel.rows, []*column{c}, func(_ int, from []*column) (*table.Column, error) {
+			value, err := from[0].get()
 			return value, diag.Move(node.Span, err)
-		}}
+		})
+		rel.columns[expr].passes = true
 	}
 	return rel
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// This file has the operators that make, keep and order the rows of one input.
+// This file has the operators that make, cut and order the rows of one input.
 
 func (e *env) writtenRows(node *plan.Values) (*relation, error) {
 	rel := newRelation(len(node.Rows))
@@ -22,25 +22,6 @@ func (e *env) writtenRows(node *plan.Values) (*relation, error) {
 		rel.columns[expr] = &column{value: table.Concat(values...)}
 	}
 	return rel, nil
-}
-
-func (e *env) filter(node *plan.Filter, input *relation) (*relation, error) {
-	conditions := node.Conditions
-	// A correlated filter looks its rows up.
-	if m := e.match(matchKey{node: node}, conditions, plan.ParamSide); e.worthIndexing(input, m.Keys, 1) {
-		p, err := e.pairing(m, newRelation(1), input)
-		if err != nil {
-			return nil, err
-		}
-		if input, conditions = input.take(p.candidates(0)), m.Rest; conditions == nil {
-			return input, nil
-		}
-	}
-	rows, err := e.matching(input, conditions)
-	if len(rows) == input.rows {
-		return input.extended(), err
-	}
-	return input.take(rows), err
 }
 
 // keys evaluates sort keys.
@@ -57,19 +38,29 @@ func (e *env) sorted(rel *relation, partition []*plan.Expr, peers, tieBreak []pl
 }
 
 func (e *env) sortedAs(rel *relation, spec *plan.Spec) (order.Sorted, error) {
+	keys, err := e.keysOf(rel, spec)
+	if err != nil {
+		return order.Sorted{}, err
+	}
+	return order.Sort(e.pool, rel.rows, keys...), e.pool.Err()
+}
+
+func (e *env) keysOf(rel *relation, spec *plan.Spec) (all []order.Key, err error) {
+	if _, err := e.values(rel, slices.Concat(spec.Partition, plan.KeyExprs(spec.Order), plan.KeyExprs(spec.TieBreak))); err != nil { // in one pass
+		return nil, err
+	}
 	groups := make([]plan.SortKey, len(spec.Partition))
 	for i, key := range spec.Partition {
 		groups[i] = plan.SortKey{Expr: key, NullsFirst: spec.NullsLead}
 	}
-	var all []order.Key
 	for i, keys := range [][]plan.SortKey{groups, spec.Order, spec.TieBreak} {
 		more, err := e.keys(rel, order.Partition+order.Level(i), keys)
 		if err != nil {
-			return order.Sorted{}, err
+			return nil, err
 		}
 		all = append(all, more...)
 	}
-	return order.Sort(e.pool, rel.rows, all...), e.pool.Err()
+	return all, nil
 }
 
 // reordered is a relation in sorted order. It shares the columns if no row moves.
@@ -80,11 +71,20 @@ func reordered(rel *relation, sorted order.Sorted) *relation {
 	return rel.take(sorted.Rows)
 }
 
+// sort is a window with no calls, so that a LIMIT can take its heads and a window can use its order.
 func (e *env) sort(node *plan.Sort, input *relation) (*relation, error) {
-	sorted, err := e.sorted(input, nil, node.Keys, node.TieBreak)
-	rel := reordered(input, sorted)
-	rel.runs = func() []int32 { return sorted.Starts(order.TieBreak) }
-	return rel, err
+	w := e.newWindowRun(&plan.Spec{Order: node.Keys, TieBreak: node.TieBreak}, input)
+	w.rows.runs = w.runs
+	_, err := e.keysOf(input, w.Spec)
+	return w.rows, err
+}
+
+// runs gives where each run of rows starts that no key tells apart. Only cancelling can fail a sort whose keys are known.
+func (w *WindowRun) runs() []int32 {
+	if w.Sort() != nil {
+		return []int32{0, int32(w.rows.rows)}
+	}
+	return w.sorted.Starts(order.TieBreak)
 }
 
 // kept is some rows of a relation, in their order, with its runs.
@@ -133,6 +133,11 @@ func (e *env) limit(node *plan.Limit) (*relation, error) {
 		input, whole, err := e.leading(node.Input, enough)
 		if err != nil {
 			return nil, err
+		}
+		if w := input.unsortedWindow(); w != nil && w.Spec.Partition == nil {
+			if input, err = w.heads(input, max(offset+count, 1)); err != nil {
+				return nil, err
+			}
 		}
 		if whole || input.rows >= offset+count {
 			return kept(input, span(min(offset, input.rows), min(offset+count, input.rows))), nil

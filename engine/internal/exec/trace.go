@@ -60,7 +60,7 @@ func (o Origin) SameRows(other Origin) bool {
 
 // Trace finds the window calls that one output of a computed query is made
 // from, row for row. It sees through expressions, subqueries, CTEs, joins, filters and sorts.
-func (r *Run) Trace(query *plan.Query, output int) (origins []Origin) {
+func (r *Run) Trace(query *plan.Query, output int) (origins []Origin, err error) {
 	seen := map[*column]bool{}
 	var walk func(c *column, path []*selection, direct bool)
 	walk = func(c *column, path []*selection, direct bool) {
@@ -79,7 +79,12 @@ func (r *Run) Trace(query *plan.Query, output int) (origins []Origin) {
 		}
 	}
 	walk(r.top.column(r.top.done[query.Node], query.Outputs[output]), nil, true)
-	return origins
+	for _, origin := range origins {
+		if err := origin.Sort(); err != nil {
+			return nil, err
+		}
+	}
+	return origins, nil
 }
 
 // Root identifies where an output's values are first made, so that two outputs

@@ -15,13 +15,16 @@ import (
 // WindowRun is the rows that one window saw, in its order.
 type WindowRun struct {
 	Spec   *plan.Spec
-	Layout *window.Layout
+	Layout *window.Layout // nil until the sort is needed
 
-	env    *env
-	input  *relation
-	sorted order.Sorted
-	rows   *relation // nil until the sort is needed
-	frames map[plan.Frame]*window.Frames
+	env       *env
+	input     *relation
+	order     *selection // of the input
+	positions *selection // the reverse of order
+	numbering *order.Numbering
+	rows      *relation // the input, in that order
+	sorted    order.Sorted
+	frames    map[plan.Frame]*window.Frames
 }
 
 // CallRun is one call over a WindowRun.
@@ -31,6 +34,21 @@ type CallRun struct {
 	values *column
 }
 
+func (e *env) newWindowRun(spec *plan.Spec, input *relation) *WindowRun {
+	w := &WindowRun{Spec: spec, env: e, input: input, rows: newRelation(input.rows)}
+	w.order = &selection{reorders: true, compute: func() ([]int32, error) {
+		err := w.Sort()
+		return w.sorted.Rows, err
+	}}
+	w.positions = &selection{reorders: true, compute: func() ([]int32, error) {
+		err := w.Sort()
+		return w.sorted.Positions(), err
+	}}
+	w.rows.add(input, w.order, false)
+	w.rows.window = w
+	return w
+}
+
 func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 	var main *WindowRun
 	var rel *relation
@@ -38,8 +56,9 @@ func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 		if node.InTurn && main != nil {
 			main, input = nil, rel
 		}
-		w := &WindowRun{Spec: spec, env: e, input: input, frames: map[plan.Frame]*window.Frames{}}
-		if main == nil || node.Fragile {
+		w := e.newWindowRun(spec, input)
+		// A large sort waits, since the next operator may have a shortcut.
+		if node.Fragile || main == nil && input.rows <= e.pool.Grain() {
 			if err := w.Sort(); err != nil {
 				return nil, err
 			}
@@ -49,19 +68,13 @@ func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 			main, rel = w, w.rows.extended()
 		}
 		// Each window sorts the input itself, so that its ties fall in input order.
-		inMainOrder := &selection{compute: func() ([]int32, error) {
-			if err := w.Sort(); err != nil {
-				return nil, err
-			}
-			return pick(w.sorted.Positions(e.pool), main.sorted.Rows), nil
-		}}
 		for _, call := range spec.Calls {
-			run := &CallRun{WindowRun: w, Call: call}
-			if run.values = (&column{call: run, compute: run.compute}); e == e.top {
+			run := w.newCall(call)
+			if e == e.top {
 				e.calls[call] = run
 			}
 			if rel.columns[call.Out] = run.values; w != main {
-				rel.columns[call.Out] = run.values.take(inMainOrder)
+				rel.columns[call.Out] = run.inInput().take(main.order)
 			}
 		}
 	}
@@ -69,15 +82,26 @@ func (e *env) window(node *plan.Window, input *relation) (*relation, error) {
 }
 
 // Sort puts the rows in window order, if they are not yet.
-func (w *WindowRun) Sort() (err error) {
-	if w.rows != nil {
+func (w *WindowRun) Sort() error {
+	if w.Layout != nil {
 		return nil
 	}
-	if w.sorted, err = w.env.sortedAs(w.input, w.Spec); err != nil {
+	if earlier := w.env.sortedAlike(w.input, w.Spec); earlier != nil {
+		err := earlier.Sort()
+		if err == nil {
+			w.setSorted(earlier.sorted.InPlace())
+		}
 		return err
 	}
-	w.rows, w.Layout = reordered(w.input, w.sorted), window.NewLayout(w.env.pool, w.sorted)
-	return nil
+	sorted, err := w.env.sortedAs(w.input, w.Spec)
+	if err == nil {
+		w.setSorted(sorted)
+	}
+	return err
+}
+
+func (w *WindowRun) setSorted(sorted order.Sorted) {
+	w.sorted, w.Layout, w.frames = sorted, window.NewLayout(w.env.pool, sorted), map[plan.Frame]*window.Frames{}
 }
 
 // Values gives an expression's values over the window's input, in window order.
@@ -107,16 +131,33 @@ func (c *CallRun) unframed() (*window.Input, error) {
 	return in, nil
 }
 
+func (w *WindowRun) newCall(call *plan.Call) *CallRun {
+	c := &CallRun{WindowRun: w, Call: call}
+	c.values = &column{call: c, rows: w.rows.rows, compute: c.compute}
+	return c
+}
+
 func (c *CallRun) compute() (*table.Column, error) {
-	if c.input.rows == 0 {
+	if c.rows.rows == 0 {
 		return table.Empty(c.Call.Out.Type), nil
 	}
+	if c.rows.rows <= c.env.pool.Grain() {
+		return c.atOnce()
+	}
+	values, err := c.env.inPieces([]*column{c.values})
+	if err != nil {
+		return nil, err
+	}
+	return values[0], nil
+}
+
+func (c *CallRun) atOnce() (*table.Column, error) {
 	if c.Call.Func.Class != fn.Aggregate || !c.Call.Frame.IsWholePartition() {
 		in, err := c.Input()
 		if err != nil {
 			return nil, err
 		}
-		return c.env.kernel(c.Call, in)
+		return kernel(c.Call, in)
 	}
 	// One value per partition, as under GROUP BY.
 	in, err := c.unframed()
@@ -124,7 +165,7 @@ func (c *CallRun) compute() (*table.Column, error) {
 		return nil, err
 	}
 	in.Frames = window.Groups(c.Layout.Partitions.Edges())
-	perPartition, err := c.env.kernel(c.Call, in)
+	perPartition, err := kernel(c.Call, in)
 	if err != nil {
 		return nil, err
 	}

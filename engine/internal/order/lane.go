@@ -14,9 +14,9 @@ import (
 type lane struct {
 	bits  int
 	level Level
-	flip  uint64       // all ones to reverse the order
-	nulls table.Bitmap // rows whose code is 0, whatever load gives
-	load  func(codes []uint64, rows []int32)
+	flip  uint64                                      // all ones to reverse the order
+	nulls table.Bitmap                                // rows whose code is 0, whatever put gives
+	put   func(words []uint64, rows []int32, f field) // adds each row's code to its word
 }
 
 // appendLanes encodes a key. A lane on which all rows agree is left out.
@@ -27,9 +27,9 @@ func appendLanes(pool par.Pool, lanes []lane, key Key) []lane {
 	}
 	nulls := column.Nulls()
 	if nulls != nil {
-		lanes = append(lanes, lane{bits: 1, level: key.Level, flip: allOnes(key.NullsFirst), load: func(codes []uint64, rows []int32) {
+		lanes = append(lanes, lane{bits: 1, level: key.Level, flip: allOnes(key.NullsFirst), put: func(words []uint64, rows []int32, f field) {
 			for i, row := range rows {
-				codes[i] = nulls[row>>6] >> (row & 63) & 1
+				words[i] |= f.of(nulls.Bit(int(row)))
 			}
 		}})
 	}
@@ -44,7 +44,7 @@ func appendLanes(pool par.Pool, lanes []lane, key Key) []lane {
 	case table.TextLayout:
 		values = []lane{textLane(pool, column.Text())}
 	case table.IntervalLayout:
-		values = exactLanes(pool, lengths(column))
+		values = exactLanes(pool, lengths(pool, column))
 	case table.ListLayout:
 		values = []lane{textLane(pool, listsAsText(pool, column.Lists()))}
 	case table.StructLayout:
@@ -80,12 +80,27 @@ func exactLanes(pool par.Pool, column *table.Column) []lane {
 	return []lane{intLane(pool, high, column.Nulls()), intLane(pool, low, column.Nulls())}
 }
 
-func lengths(intervals *table.Column) *table.Column {
-	wide := make([]table.Int128, intervals.Len())
-	for i, interval := range intervals.Intervals() {
+// lengths is a column of integers that order as intervals do.
+func lengths(pool par.Pool, column *table.Column) *table.Column {
+	const mostDays, mostMicros = 1 << 25, 1 << 62 // together they fit 64 bits
+	intervals, narrow := column.Intervals(), make([]int64, column.Len())
+	_, overflowed := extremes(pool, len(narrow), func(lo, hi int) (_, overflowed int64) {
+		for i, interval := range intervals[lo:hi] {
+			days := int64(interval.Months)*30 + int64(interval.Days)
+			if narrow[lo+i] = days*table.MicrosPerDay + interval.Micros; max(days, -days) > mostDays || interval.Micros > mostMicros || interval.Micros < -mostMicros {
+				overflowed = 1
+			}
+		}
+		return 0, overflowed
+	})
+	if overflowed == 0 {
+		return table.New(table.HugeInt.Type(), narrow, column.Nulls())
+	}
+	wide := make([]table.Int128, len(intervals))
+	for i, interval := range intervals {
 		wide[i] = interval.Length()
 	}
-	return table.New(table.HugeInt.Type(), wide, intervals.Nulls())
+	return table.New(table.HugeInt.Type(), wide, column.Nulls())
 }
 
 // extremes merges the least and greatest values that scan finds in each chunk.
@@ -122,17 +137,17 @@ func spanBits(least, greatest int64) int {
 
 func intLane(pool par.Pool, values []int64, nulls table.Bitmap) lane {
 	least, greatest := Extremes(pool, values, nulls)
-	return lane{bits: spanBits(least, greatest), load: func(codes []uint64, rows []int32) {
+	return lane{bits: spanBits(least, greatest), put: func(words []uint64, rows []int32, f field) {
 		for i, row := range rows {
-			codes[i] = uint64(values[row] - least)
+			words[i] |= f.of(uint64(values[row] - least))
 		}
 	}}
 }
 
 func boolLane(values []bool) lane {
-	return lane{bits: 1, load: func(codes []uint64, rows []int32) {
+	return lane{bits: 1, put: func(words []uint64, rows []int32, f field) {
 		for i, row := range rows {
-			codes[i] = allOnes(values[row]) & 1
+			words[i] |= f.of(allOnes(values[row]))
 		}
 	}}
 }
@@ -161,9 +176,9 @@ func floatLane(pool par.Pool, values []float64, nulls table.Bitmap) lane {
 			continue
 		}
 		if least, greatest := extremes(pool, len(values), scan); greatest != notScaled {
-			return lane{bits: spanBits(least, greatest), load: func(codes []uint64, rows []int32) {
+			return lane{bits: spanBits(least, greatest), put: func(words []uint64, rows []int32, f field) {
 				for i, row := range rows {
-					codes[i] = uint64(int64(math.RoundToEven(values[row]*unit)) - least)
+					words[i] |= f.of(uint64(scaled(values[row], unit) - least))
 				}
 			}}
 		}
@@ -173,17 +188,23 @@ func floatLane(pool par.Pool, values []float64, nulls table.Bitmap) lane {
 
 const notScaled = math.MaxInt64
 
+// Adding rounder to a float below 2⁵¹ rounds it, and leaves the whole number in the sum's low bits.
+const rounder = 3 << 51
+
+func scaled(value, unit float64) int64 {
+	return int64(math.Float64bits(float64(value*unit)+rounder) - math.Float64bits(rounder))
+}
+
 // scaledExtremes gives the extremes of some floats as whole numbers of a unit's parts. The greatest is notScaled if some float is no such number.
 func scaledExtremes(values []float64, nulls table.Bitmap, unit float64, lo, hi int) (least, greatest int64) {
-	const exact = 1 << 52
+	const exact = 1 << 50
 	least, greatest = math.MaxInt64, math.MinInt64
 	for i, value := range values[lo:hi] {
-		scaled := math.RoundToEven(value * unit)
-		if scaled/unit != value || math.Abs(scaled) > exact {
-			if !nulls.Has(lo + i) {
+		code := scaled(value, unit)
+		if isExact := float64(code)/unit == value; (!isExact || code < least || code > greatest) && !nulls.Has(lo+i) {
+			if !isExact || code > exact || code < -exact {
 				return least, notScaled
 			}
-		} else if code := int64(scaled); (code < least || code > greatest) && !nulls.Has(lo+i) {
 			least, greatest = min(least, code), max(greatest, code)
 		}
 	}
@@ -200,9 +221,9 @@ func bitsLane(pool par.Pool, values []float64, nulls table.Bitmap) lane {
 		}
 		return least, greatest
 	})
-	return lane{bits: spanBits(least, greatest), load: func(codes []uint64, rows []int32) {
+	return lane{bits: spanBits(least, greatest), put: func(words []uint64, rows []int32, f field) {
 		for i, row := range rows {
-			codes[i] = uint64(floatCode(values[row]) - least)
+			words[i] |= f.of(uint64(floatCode(values[row]) - least))
 		}
 	}}
 }
@@ -210,6 +231,9 @@ func bitsLane(pool par.Pool, values []float64, nulls table.Bitmap) lane {
 // Codes gives each row of a column a number that orders it among the rows of
 // that column. What a NULL gets is arbitrary.
 func Codes(pool par.Pool, column *table.Column) []int64 {
+	if column.Type().Layout() == table.IntervalLayout {
+		column = lengths(pool, column)
+	}
 	if column.Type().Layout() == table.IntLayout && !column.IsWide() {
 		return column.Ints()
 	}

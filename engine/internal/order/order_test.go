@@ -90,7 +90,7 @@ func TestSortAgreesWithAStableComparisonSort(t *testing.T) {
 			}
 			return 0, Same
 		}
-		want := Sorted{table.Sequence[int32](rows), make([]Level, rows)}
+		want := Sorted{Rows: table.Sequence[int32](rows), Breaks: make([]Level, rows)}
 		slices.SortFunc(want.Rows, func(a, b int32) int {
 			c, _ := compare(a, b)
 			return cmp.Or(c, cmp.Compare(a, b))
@@ -117,5 +117,48 @@ func TestCodesOrderRowsAsTheirValuesDo(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestHeadsAndNumbersAgreeWithTheFullSort(t *testing.T) {
+	tookHeads, tookNumbers := 0, 0
+	for seed := range uint64(600) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		rows, k, pool := 2+random.IntN(3000), 1+random.IntN(4), par.New(t.Context(), 1+random.IntN(64))
+		var keys []Key
+		for _, level := range []Level{Partition, Peer, Peer, TieBreak} {
+			if random.IntN(4) > 0 {
+				keys = append(keys, Key{drawColumn(random, rows).column, random.IntN(2) == 0, random.IntN(2) == 0, level})
+			}
+		}
+		full := Sort(par.Pool{}, rows, keys...)
+		if numbering := Number(pool, rows, keys...); numbering != nil {
+			tookNumbers++
+			for at := 1; at < rows; at++ {
+				if cmp.Compare(numbering.Of[full.Rows[at]], numbering.Of[full.Rows[at-1]]) != oneIf(full.Breaks[at] != Same) {
+					t.Fatalf("seed %d: the numbers do not follow the order at %d", seed, at)
+				}
+			}
+		}
+		heads, positions, ok := Heads(pool, rows, k, keys...)
+		if !ok {
+			continue
+		}
+		tookHeads += oneIf(len(positions) < rows)
+		next, group := 0, 0
+		for at, differs := range full.Breaks {
+			group = (group + oneIf(differs == Peer)) * oneIf(differs != Partition)
+			if next < len(positions) && int(positions[next]) == at && heads.Rows[next] == full.Rows[at] && heads.Breaks[next] == differs {
+				next++
+			} else if group < k {
+				t.Fatalf("seed %d: position %d is in group %d of its partition, and not among the first %d", seed, at, group, k)
+			}
+		}
+		if next < len(positions) {
+			t.Fatalf("seed %d: head %d is not in its place", seed, next)
+		}
+	}
+	if tookHeads < 50 || tookNumbers < 50 {
+		t.Errorf("only %d draws took heads and %d numbers", tookHeads, tookNumbers)
 	}
 }

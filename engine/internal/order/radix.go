@@ -1,106 +1,125 @@
 package order
 
 import (
+	"bytes"
 	"math/bits"
-	"slices"
+	"runtime"
 
 	"github.com/windownotebook/window-notebook/engine/internal/par"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 const (
 	digitBits   = 11  // a pass writes to this many bits' worth of places, which the cache can hold
 	onePassBits = 13  // a key this short is still worth a single, wider pass
-	fewWords    = 24  // are quicker insertion-sorted
 	packBlock   = 512 // rows packed at a time
 )
 
-// sorter is one sort. A word holds key bits at its top and the row number in
-// its lowest rowBits.
+// sorter is one sort. A word holds key bits at its top and the row number in its lowest rowBits.
 type sorter struct {
 	Sorted
-	pool    par.Pool
-	lanes   []lane
-	levels  []Level // of each bit of the whole key
-	rowBits int
+	packer
+	words []uint64 // at each position
 }
 
-func newSorter(pool par.Pool, n int, lanes []lane) *sorter {
-	s := &sorter{pool: pool, lanes: lanes, rowBits: bits.Len(uint(n))}
-	s.Rows, s.Breaks = make([]int32, n), make([]Level, n)
-	for _, l := range lanes {
-		s.levels = append(s.levels, slices.Repeat([]Level{l.level}, l.bits)...)
-	}
-	return s
-}
-
-// sort deals the rows into buckets by their first digit, and then finishes each
-// bucket while it is in the cache.
-func (s *sorter) sort() Sorted {
-	n := len(s.Rows)
-	digit := min(len(s.levels), digitBits)
-	if len(s.levels) <= onePassBits {
-		digit = len(s.levels)
-	}
-	if n <= s.pool.Grain() {
-		digit = 0
-	}
-	words, starts := s.deal(digit)
-
-	type bucket struct{ lo, hi int }
-	var tasks [][]bucket
-	taskStart, previous := -s.pool.Grain(), -1
-	for value := range 1 << digit {
-		lo, hi := int(starts[value]), int(starts[value+1])
-		if lo == hi {
-			continue
+// sortRows sorts some rows, which are in order of number and are overwritten, or all n if there are none.
+func (p packer) sortRows(pool par.Pool, n int, rows []int32) Sorted {
+	s := &sorter{Sorted: Sorted{Rows: rows, Breaks: make([]Level, n), pool: pool}, packer: p}
+	if n > pool.Grain() && len(p.levels) > 0 {
+		if rows == nil {
+			s.Rows = make([]int32, n)
 		}
-		if previous >= 0 {
-			s.Breaks[lo] = s.levels[digit-bits.Len(uint(value^previous))]
-		}
-		if lo-taskStart >= s.pool.Grain() {
-			tasks, taskStart = append(tasks, nil), lo
-		}
-		tasks[len(tasks)-1], previous = append(tasks[len(tasks)-1], bucket{lo, hi}), value
+		s.spread(par.Range{Hi: n}, 0, rows == nil)
+		return s.Sorted
 	}
-	par.Each(len(tasks), func(task int) {
-		w, cancelled := worker{sorter: s}, s.pool.Err() != nil
-		for _, b := range tasks[task] {
-			if digit < len(s.levels) && !cancelled {
-				w.finish(words[b.lo:b.hi], b.lo, 0)
-				continue
-			}
-			for i := b.lo; i < b.hi; i++ {
-				s.Rows[i] = int32(words[i] & lowBits(s.rowBits))
-			}
-			for i := b.lo + 1; i < b.hi; i++ {
-				s.Breaks[i] = Same
-			}
-		}
-	})
+	if rows == nil {
+		s.Rows = table.Sequence[int32](n)
+	}
+	if len(p.levels) == 0 {
+		table.Fill(s.Breaks[1:], Same)
+		return s.Sorted
+	}
+	words := make([]uint64, n)
+	s.pack(words, s.Rows, 0, p.keyBits())
+	(&worker{sorter: s}).finish(words, 0, 0)
 	return s.Sorted
 }
 
-// deal packs every row and orders the words by their first digit. It returns
-// where the words of each digit start.
-func (s *sorter) deal(digit int) (words []uint64, starts []int32) {
-	n, shift := len(s.Rows), 64-digit
-	packed, shares := make([]uint64, n), s.pool.Shares(n)
-	next := make([][]int32, len(shares))
-	par.Each(len(shares), func(i int) {
-		w, counts := worker{sorter: s}, make([]int32, 1<<digit)
-		for lo := shares[i].Lo; lo < shares[i].Hi; lo += packBlock {
-			hi := min(lo+packBlock, shares[i].Hi)
-			for row := lo; row < hi; row++ {
-				s.Rows[row] = int32(row)
-			}
-			w.pack(packed[lo:hi], s.Rows[lo:hi], 0)
-			for _, word := range packed[lo:hi] {
-				counts[word>>shift]++
+// spread sorts the rows at some positions, whose keys agree before a bit. It deals them into buckets by their next digit,
+// and finishes each bucket while it is in the cache. If the rows are unlisted, each position's row is its own number.
+func (s *sorter) spread(positions par.Range, from int, unlisted bool) {
+	digit := len(s.levels) - from
+	if digit > onePassBits {
+		digit = digitBits
+	}
+	settles := unlisted && digit == len(s.levels) // then the words need not be kept
+	starts := s.deal(positions, from, digit, unlisted, settles)
+
+	var (
+		tasks               [][]par.Range
+		crowded             []par.Range // buckets that would keep one core busy while the others idle
+		taskStart, previous = -s.pool.Grain(), -1
+		fairShare           = max(len(s.Rows)/(4*runtime.GOMAXPROCS(0)), s.pool.Grain())
+	)
+	for value := range 1 << digit {
+		bucket := par.Range{Lo: int(starts[value]), Hi: int(starts[value+1])}
+		if bucket.Lo == bucket.Hi {
+			continue
+		}
+		if previous >= 0 {
+			s.Breaks[bucket.Lo] = s.levels[from+digit-bits.Len(uint(value^previous))]
+		}
+		if previous = value; !settles && bucket.Hi-bucket.Lo > fairShare {
+			crowded = append(crowded, bucket)
+			continue
+		}
+		if bucket.Lo-taskStart >= s.pool.Grain() {
+			tasks, taskStart = append(tasks, nil), bucket.Lo
+		}
+		tasks[len(tasks)-1] = append(tasks[len(tasks)-1], bucket)
+	}
+	par.EachWith(len(tasks), func() *worker { return &worker{sorter: s} }, func(w *worker, task int) {
+		for _, bucket := range tasks[task] {
+			switch {
+			case settles:
+				table.Fill(s.Breaks[bucket.Lo+1:bucket.Hi], Same)
+			case s.pool.Err() != nil:
+				s.unpack(bucket)
+			default:
+				w.finish(s.words[bucket.Lo:bucket.Hi], bucket.Lo, from)
 			}
 		}
-		next[i] = counts
 	})
+	for _, bucket := range crowded {
+		if agreed := from + s.unpack(bucket); agreed < len(s.levels) && s.pool.Err() == nil {
+			s.spread(bucket, agreed, false)
+		} else {
+			table.Fill(s.Breaks[bucket.Lo+1:bucket.Hi], Same)
+		}
+	}
+}
+
+// deal orders the rows' words by their first digit, or only the rows themselves. It returns where each digit starts.
+// Packing the digit once to count and again to move is cheaper than keeping the words in between.
+func (s *sorter) deal(positions par.Range, from, digit int, unlisted, onlyRows bool) (starts []int32) {
+	shares, shift := s.pool.Shares(positions.Hi-positions.Lo), (64-digit)&63
+	next := make([][]int32, len(shares))
+	eachBlock := func(width int, use func(words []uint64, next []int32)) {
+		par.Each(len(shares), func(i int) {
+			var listed []int32
+			if !unlisted {
+				listed = s.Rows
+			}
+			share := par.Range{Lo: positions.Lo + shares[i].Lo, Hi: positions.Lo + shares[i].Hi}
+			s.packBlocks(share, 1, listed, from, width, func(words []uint64) { use(words, next[i]) })
+		})
+	}
+	for i := range next {
+		next[i] = make([]int32, 1<<digit)
+	}
+	eachBlock(digit, func(words []uint64, counts []int32) { tally(words, counts, 0, shift) })
 	starts = make([]int32, 1<<digit+1)
+	starts[0] = int32(positions.Lo)
 	for value := range 1 << digit {
 		at := starts[value]
 		for _, counts := range next {
@@ -108,139 +127,79 @@ func (s *sorter) deal(digit int) (words []uint64, starts []int32) {
 		}
 		starts[value+1] = at
 	}
-	if digit == 0 {
-		return packed, starts
+	if onlyRows {
+		eachBlock(digit, func(words []uint64, next []int32) { scatter(s.Rows, words, next, 0, shift) })
+		return starts
 	}
-	words = make([]uint64, n)
-	par.Each(len(shares), func(i int) { scatter(words, packed[shares[i].Lo:shares[i].Hi], next[i], 0, shift) })
-	return words, starts
+	if s.words == nil {
+		s.words = make([]uint64, len(s.Rows))
+	}
+	eachBlock(s.keyBits(), func(words []uint64, next []int32) { scatter(s.words, words, next, 0, shift) })
+	return starts
 }
 
-func scatter(to, words []uint64, next []int32, base uint64, shift int) {
-	for _, word := range words {
-		value := (word - base) >> (shift & 63)
-		to[next[value]] = word
-		next[value]++
-	}
+// unpack lists the rows of some words as they lie, and counts the leading key bits on which the words agree.
+func (s *sorter) unpack(positions par.Range) (agreed int) {
+	words, rows, rowMask := s.words[positions.Lo:positions.Hi], s.Rows[positions.Lo:positions.Hi], lowBits(s.rowBits)
+	least, _ := extremes(s.pool, len(words), func(lo, hi int) (int64, int64) {
+		differs := rowMask
+		for i, word := range words[lo:hi] {
+			rows[lo+i], differs = int32(word&rowMask), differs|(word^words[0])
+		}
+		return int64(bits.LeadingZeros64(differs)), 0
+	})
+	return int(least)
 }
 
 // worker is one goroutine's scratch space.
 type worker struct {
 	*sorter
-	codes, spare []uint64
-	counts       []int32 // a stack, one slice per level of recursion
+	wordSorter
+	tied []int32
 }
 
-// pack fills words with the rows' key bits from a bit on, and their numbers.
-func (w *worker) pack(words []uint64, rows []int32, from int) {
-	for i, row := range rows {
-		words[i] = uint64(row)
-	}
-	w.codes = slices.Grow(w.codes[:0], len(rows))
-	codes, end, laneStart := w.codes[:len(rows)], from+64-w.rowBits, 0
-	for i := range w.lanes {
-		l := &w.lanes[i]
-		lo, hi := max(laneStart, from), min(laneStart+l.bits, end)
-		if laneStart += l.bits; lo >= hi {
-			continue
-		}
-		l.load(codes, rows)
-		if l.nulls != nil {
-			for i, row := range rows {
-				codes[i] &= l.nulls[row>>6]>>(row&63)&1 - 1
-			}
-		}
-		flip, drop, mask, shift := l.flip, (laneStart-hi)&63, lowBits(hi-lo), (64-(hi-from))&63
-		for i, code := range codes {
-			words[i] |= (code ^ flip) >> drop & mask << shift
-		}
-	}
-}
-
-// finish sorts words, which hold the key from a bit on, into the positions from
-// at on. The break at the first position is the caller's.
+// finish sorts words, which hold the key from a bit on, into the positions from at on.
+// The break at the first position is the caller's.
 func (w *worker) finish(words []uint64, at, from int) {
-	w.spare = slices.Grow(w.spare[:0], len(words))
-	w.sortWords(words, w.spare[:len(words)], 0)
-	rows, breaks, levels := w.Rows[at:at+len(words)], w.Breaks[at:at+len(words)], w.levels[from:]
-	rowMask, rest, runStart := lowBits(w.rowBits), from+64-w.rowBits, 0
-	refine := func(lo, hi int) {
-		w.pack(words[lo:hi], rows[lo:hi], rest)
-		w.finish(words[lo:hi], at+lo, rest)
+	rest := from + w.keyBits()
+	w.sortWords(words, max(64-(len(w.levels)-from), w.rowBits))
+	var levels [64]Level // by the first bit at which neighbours differ
+	table.Fill(levels[copy(levels[:w.keyBits()], w.levels[from:]):], Same)
+	rows, breaks, rowMask := w.Rows[at:at+len(words)], w.Breaks[at:at+len(words)], lowBits(w.rowBits)
+	first, previous := breaks[0], words[0]
+	for i, word := range words {
+		rows[i], breaks[i], previous = int32(word&rowMask), levels[bits.LeadingZeros64(word^previous|1)&63], word
 	}
-	hasRest, previous := rest < len(w.levels), words[0]
-	rows[0] = int32(previous & rowMask)
-	for i := 1; i < len(words); i++ {
-		differs := (words[i] ^ previous) &^ rowMask
-		previous = words[i]
-		rows[i] = int32(previous & rowMask)
-		if differs == 0 {
-			breaks[i] = Same
-			continue
-		}
-		breaks[i] = levels[bits.LeadingZeros64(differs)]
-		if hasRest && i-runStart > 1 {
-			refine(runStart, i)
-		}
-		runStart = i
-	}
-	if hasRest && len(words)-runStart > 1 {
-		refine(runStart, len(words))
+	if breaks[0] = first; rest < len(w.levels) {
+		w.refine(words, at, rest)
 	}
 }
 
-// sortWords is a most-significant-digit radix sort that fits each digit to the
-// range of the words, so that skew and long keys cost few passes.
-func (w *worker) sortWords(words, spare []uint64, depth int) {
-	if len(words) <= fewWords {
-		insertionSort(words, words)
-		return
+// refine sorts each run of equal words by the bits from one on. All runs are packed at once, so their cache misses overlap.
+func (w *worker) refine(words []uint64, at, from int) {
+	rows, breaks := w.Rows[at:at+len(words)], w.Breaks[at:at+len(words)]
+	w.tied = w.tied[:0]
+	for run := nextTie(breaks, 0); run.Lo < run.Hi; run = nextTie(breaks, run.Hi) {
+		w.tied = append(w.tied, rows[run.Lo:run.Hi]...)
 	}
-	least, greatest := words[0], words[0]
-	for _, word := range words {
-		least, greatest = min(least, word), max(greatest, word)
+	// The words are spent, so their room serves. Each run's recursion uses only its own part.
+	words = words[:len(w.tied)]
+	w.pack(words, w.tied, from, w.keyBits())
+	for run := nextTie(breaks, 0); run.Lo < run.Hi; run = nextTie(breaks, run.Hi) {
+		w.finish(words[:run.Hi-run.Lo], at+run.Lo, from)
+		words = words[run.Hi-run.Lo:]
 	}
-	keyEnd := max(64-len(w.levels), w.rowBits) // the lowest bit that can hold a key
-	base := least &^ lowBits(keyEnd)
-	span := bits.Len64((greatest - base) >> keyEnd)
-	if span == 0 {
-		return
-	}
-	digit := min(span, digitBits+1, bits.Len(uint(len(words)))+1)
-	shift := keyEnd + span - digit
-	size := int((greatest-base)>>shift) + 1
-	w.counts = append(w.counts[:depth], make([]int32, size)...)
-	next := w.counts[depth:]
-	for _, word := range words {
-		next[(word-base)>>(shift&63)]++
-	}
-	var at, largest int32
-	for value, count := range next {
-		next[value], at, largest = at, at+count, max(largest, count)
-	}
-	scatter(spare, words, next, base, shift)
-	if digit == span {
-		copy(words, spare)
-		return
-	}
-	if largest > fewWords {
-		lo := int32(0)
-		for _, hi := range next {
-			if hi-lo > fewWords {
-				w.sortWords(spare[lo:hi], words[lo:hi], depth+size)
-			}
-			lo = hi
-		}
-	}
-	insertionSort(words, spare)
 }
 
-// insertionSort sorts from into to, which may be the same slice.
-func insertionSort(to, from []uint64) {
-	for i, word := range from {
-		for ; i > 0 && to[i-1] > word; i-- {
-			to[i] = to[i-1]
-		}
-		to[i] = word
+// nextTie finds the first run of positions, from one on, whose keys are the same so far. It is empty if there is none.
+func nextTie(breaks []Level, from int) (run par.Range) {
+	gap := bytes.IndexByte(breaks[min(from+1, len(breaks)):], Same)
+	if gap < 0 {
+		return run
 	}
+	run = par.Range{Lo: from + gap, Hi: from + gap + 2}
+	for run.Hi < len(breaks) && breaks[run.Hi] == Same {
+		run.Hi++
+	}
+	return run
 }

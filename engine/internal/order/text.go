@@ -20,56 +20,95 @@ func textLane(pool par.Pool, text table.Text) lane {
 		}
 		text = table.Text{Codes: table.Sequence[uint32](len(dict)), Dict: dict}
 	}
-	entries := table.Sequence[int32](len(text.Dict))
-	sortStrings(pool, text.Dict, entries, 0)
+	entries, isNew := table.Sequence[int32](len(text.Dict)), make([]bool, len(text.Dict))
+	stringSorter{pool, text.Dict}.sort(entries, isNew, 0, 0)
 	ranks, rank := make([]uint32, len(entries)), uint32(0)
 	for i, entry := range entries {
-		if i > 0 && text.Dict[entry] != text.Dict[entries[i-1]] {
-			rank++
-		}
+		rank += uint32(oneIf(isNew[i]))
 		ranks[entry] = rank
 	}
-	return lane{bits: bits.Len32(rank), load: func(codes []uint64, rows []int32) {
+	codes := text.Codes
+	return lane{bits: bits.Len32(rank), put: func(words []uint64, rows []int32, f field) {
 		for i, row := range rows {
-			codes[i] = uint64(ranks[text.Codes[row]])
+			words[i] |= f.of(uint64(ranks[codes[row]]))
 		}
 	}}
 }
 
 const (
-	fewStrings  = 64  // are quicker compared than radix-sorted
-	radixPrefix = 256 // bytes; strings alike for longer than this are compared
+	fewStrings = 64 // are quicker compared than radix-sorted
+	mostRounds = 32 // strings that so many rounds have not told apart are compared
 )
 
-// sortStrings orders entries whose strings agree before depth, eight bytes at a time.
-func sortStrings(pool par.Pool, dict []string, entries []int32, depth int) {
-	if len(entries) <= fewStrings || depth >= radixPrefix {
-		slices.SortFunc(entries, func(a, b int32) int { return strings.Compare(dict[a], dict[b]) })
+// stringSorter orders the entries of a dictionary, and marks each place whose string is not that of the place before.
+type stringSorter struct {
+	pool par.Pool
+	dict []string
+}
+
+// sort takes entries whose strings agree before depth, where they are that long, and goes on eight bytes at a time.
+func (s stringSorter) sort(entries []int32, isNew []bool, depth, round int) {
+	rest := func(entry int32) string { return s.dict[entry][min(depth, len(s.dict[entry])):] }
+	if len(entries) <= fewStrings || round == mostRounds {
+		slices.SortFunc(entries, func(a, b int32) int { return strings.Compare(s.dict[a], s.dict[b]) })
+		for i := 1; i < len(entries); i++ {
+			isNew[i] = s.dict[entries[i]] != s.dict[entries[i-1]]
+		}
 		return
 	}
-	prefixes, anyLeft := make([]int64, len(entries)), false
-	for i, entry := range entries {
-		var word [8]byte
-		anyLeft = copy(word[:], dict[entry][min(depth, len(dict[entry])):]) > 0 || anyLeft
-		prefixes[i] = int64(binary.BigEndian.Uint64(word[:])) ^ math.MinInt64
-	}
-	if !anyLeft {
-		sortStrings(pool, dict, entries, radixPrefix) // they can differ only in trailing zero bytes
+	first := s.dict[entries[0]]
+	shared, differ := extremes(s.pool, len(entries), func(lo, hi int) (shared, differ int64) {
+		common := rest(entries[0])
+		for _, entry := range entries[lo:hi] {
+			if text := rest(entry); !strings.HasPrefix(text, common) {
+				alike := 0
+				for alike < len(text) && text[alike] == common[alike] {
+					alike++
+				}
+				common = common[:alike]
+			}
+			if differ == 0 && s.dict[entry] != first {
+				differ = 1
+			}
+			if differ == 1 && common == "" {
+				break
+			}
+		}
+		return int64(len(common)), differ
+	})
+	if differ == 0 {
 		return
 	}
-	sorted := Sort(pool, len(entries), Key{Column: table.New(table.BigInt.Type(), prefixes, nil)})
-	before := slices.Clone(entries)
-	for i, from := range sorted.Rows {
-		entries[i] = before[from]
-	}
-	starts := sorted.Starts(Partition)
-	pool.For(len(starts)-1, func(lo, hi int) {
+	depth += int(shared)
+	prefixes := make([]int64, len(entries))
+	s.pool.For(len(entries), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			prefixes[i] = int64(leadingBytes(rest(entries[i]))) ^ math.MinInt64
+		}
+	})
+	sorted := Sort(s.pool, len(entries), Key{Column: table.New(table.BigInt.Type(), prefixes, nil)})
+	before, starts := slices.Clone(entries), sorted.Starts(Partition)
+	s.pool.For(len(starts)-1, func(lo, hi int) {
+		for i := starts[lo]; i < starts[hi]; i++ {
+			entries[i] = before[sorted.Rows[i]]
+		}
 		for run := lo; run < hi; run++ {
-			if alike := entries[starts[run]:starts[run+1]]; len(alike) > 1 {
-				sortStrings(pool, dict, alike, depth+8)
+			from, to := starts[run], starts[run+1]
+			if isNew[from] = isNew[from] || run > 0; to-from > 1 {
+				s.sort(entries[from:to], isNew[from:to], depth+8, round+1)
 			}
 		}
 	})
+}
+
+// leadingBytes reads a string's first eight bytes as a number, with zeros for those that it lacks.
+func leadingBytes(text string) uint64 {
+	if len(text) >= 8 {
+		return binary.BigEndian.Uint64([]byte(text[:8]))
+	}
+	var word [8]byte
+	copy(word[:], text)
+	return binary.BigEndian.Uint64(word[:])
 }
 
 // listsAsText spells each list as the ranks of its items, so that lists order as text does.

@@ -106,10 +106,13 @@ func (p Pool) Try(ranges []Range, body func(i int, r Range) error) error {
 func Each(n int, task func(i int)) {
 	if n == 1 {
 		task(0)
-	}
-	if n <= 1 {
 		return
 	}
+	EachWith(n, func() struct{} { return struct{}{} }, func(_ struct{}, i int) { task(i) })
+}
+
+// EachWith is Each for tasks that need scratch space, which is made once for each core.
+func EachWith[S any](n int, newScratch func() S, task func(scratch S, i int)) {
 	var (
 		next     atomic.Int64
 		panicked atomic.Pointer[any]
@@ -121,8 +124,9 @@ func Each(n int, task func(i int)) {
 				panicked.CompareAndSwap(nil, &cause)
 			}
 		}()
+		scratch := newScratch()
 		for i := int(next.Add(1)) - 1; i < n && panicked.Load() == nil; i = int(next.Add(1)) - 1 {
-			task(i)
+			task(scratch, i)
 		}
 	}
 	for range min(n, runtime.GOMAXPROCS(0)) - 1 {

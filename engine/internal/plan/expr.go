@@ -12,6 +12,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
+	"slices"
 )
 
 // Op is the form of an expression.
@@ -118,6 +119,7 @@ type Call struct {
 	Func        *fn.Func
 	Name        string // to show: that of Func, or of the function of Spark's that it stands for
 	Kernel      fn.FramedKernel
+	Combine     fn.FramedKernel // may be nil
 	Args        []*Expr
 	Filter      *Expr
 	Order       []SortKey // among the arguments
@@ -136,6 +138,15 @@ func (c *Call) Inputs() []*Expr {
 		inputs = append(inputs, c.Frame.Start.Value, c.Frame.End.Value)
 	}
 	return inputs
+}
+
+// Reads lists the Inputs that are there and not constant, and the key that a RANGE frame is measured on.
+func (c *Call) Reads() []*Expr {
+	inputs := c.Inputs()
+	if c.Frame != nil {
+		inputs = append(inputs, c.Frame.Start.Key, c.Frame.End.Key)
+	}
+	return slices.DeleteFunc(inputs, func(e *Expr) bool { return e == nil || e.Op == Const })
 }
 
 // Frame is a frame clause. Equal frames compare equal once their spans are cleared.

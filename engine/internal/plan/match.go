@@ -89,6 +89,31 @@ func NewMatch(conditions []*Expr, sideOf func(*Expr) Side) *Match {
 	return m
 }
 
+// Uncast is the expression without any casts from one type of integer to another.
+func (e *Expr) Uncast() *Expr {
+	for e.Op == Apply && e.Name == "CAST" && e.Type.IsInteger() && e.Args[0].Type.IsInteger() {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// Ceiling reads a condition that holds only where an integer is at most some constant. Otherwise the integer is nil.
+func (e *Expr) Ceiling() (integer *Expr, most int64) {
+	bands := bandsOf(e)
+	if e.IsEquality() {
+		bands = []Band{{Key: e.Args[0], Edge: e.Args[1], Upper: e.Args[1].Op == Const}}
+	}
+	for _, band := range bands {
+		if !band.Upper {
+			band.Key, band.Edge = band.Edge, band.Key
+		}
+		if edge := band.Edge.Value; band.Edge.Op == Const && edge.Type().IsInteger() && !edge.IsWide() && !edge.IsNull(0) {
+			return band.Key.Uncast(), edge.Ints()[0]
+		}
+	}
+	return nil, 0
+}
+
 func bandsOf(condition *Expr) []Band {
 	if condition.Op != Apply || condition.Has(HasVolatile) {
 		return nil

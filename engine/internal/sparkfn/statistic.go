@@ -1,6 +1,7 @@
 package sparkfn
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
@@ -19,6 +20,7 @@ func like(name string, result spark.Type, kernel func(in *window.Input, usual fn
 	if known, ok := fn.Lookup(name); ok {
 		own = *known
 	}
+	own.Traits &^= fn.Accumulates
 	bind := own.Bind
 	own.Bind = func(call fn.Call) (fn.Bound, error) {
 		var usual fn.FramedKernel
@@ -42,7 +44,7 @@ func replay[S any](in *window.Input, add func(state *S, row int), emit func(fram
 		state, none S
 		done        window.Interval
 	)
-	if replayCost(in) > mostSteps {
+	if replayCost(in) > shareOf(mostSteps, in) {
 		return tooMuchWork()
 	}
 	for i := range in.Frames.Len() {
@@ -67,8 +69,11 @@ func replay[S any](in *window.Input, add func(state *S, row int), emit func(fram
 // isDear reports whether replay would cost much more than the engine's own way, whose last digits may be others.
 func isDear(in *window.Input) bool {
 	const free, perRow = 1 << 25, 128
-	return replayCost(in) > min(free+perRow*in.Rows, mostSteps)
+	return replayCost(in) > min(shareOf(free, in)+perRow*in.Rows, shareOf(mostSteps, in))
 }
+
+// shareOf is the part of a window's budget that falls to some of its rows.
+func shareOf(steps int, in *window.Input) int { return int(float64(steps) * cmp.Or(in.Share, 1)) }
 
 // mostSteps bounds replay for the aggregates that have no other way.
 const mostSteps = 1 << 29

@@ -34,7 +34,7 @@ func countDistinct(in *Input) ([]int64, error) {
 // the value's first row in the frame, by the arguments' ORDER BY, and how often it occurs there.
 func FoldValues[S any](in *Input, ofValue func(first, count int) S, merge func(a, b S) S, emit func(frame int, state S)) error {
 	sorted := order.Sort(in.Pool, in.Rows, append(order.Keys(in.Args...), in.Order...)...)
-	positions, values := sorted.Positions(in.Pool), NewLayout(in.Pool, sorted).Partitions
+	positions, values := sorted.Positions(), &NewLayout(in.Pool, sorted).Partitions
 	edges, valueAt := values.Edges(), values.Index()
 	leaves := 1 << bits.Len(uint(len(edges)))
 	return slide(in, func() slider {
@@ -120,7 +120,7 @@ func (f firstOccurrences) search(rows []int32, piece Interval, node int, covers 
 // Members lists the rows of each frame, as extents of one list of rows. Plain
 // frames overlap in that list, and so cost nothing per row that they hold.
 func Members(in *Input) (rows []int32, extents []table.Extent, err error) {
-	kept, frames := in.Kept(), in.Frames
+	kept, frames := in.Listed(), in.Frames
 	extents = make([]table.Extent, frames.Len())
 	if !in.Distinct && in.Order == nil && !frames.HasHoles() {
 		for i := range extents {
@@ -140,7 +140,7 @@ func Members(in *Input) (rows []int32, extents []table.Extent, err error) {
 		firsts = newFirstOccurrences(in)
 	}
 	if in.Order != nil {
-		positions = order.Sort(in.Pool, in.Rows, in.Order...).Positions(in.Pool)
+		positions = order.Sort(in.Pool, in.Rows, in.Order...).Positions()
 	}
 	for i := range extents {
 		start, frame := len(rows), frames.At(i)

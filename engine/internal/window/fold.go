@@ -1,73 +1,133 @@
 package window
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/windownotebook/window-notebook/engine/internal/par"
 )
 
-// Monoid is an aggregate whose partial results can be merged. The zero S stands
-// for no rows. Nothing is ever subtracted, so a float sum is right again as soon
-// as a huge value has left the frame.
+// Monoid is an aggregate whose partial results can be merged, in any order. The zero S stands for no rows.
+// Nothing is ever subtracted, so a float sum is right again as soon as a huge value has left the frame.
 type Monoid[S any] struct {
-	Extend func(state S, lo, hi int) S // adds rows, leaving out those that the input skips
-	Merge  func(earlier, later S) S
+	// Scan adds rows to a state, from one on by steps of 1 or -1, and keeps the state after each.
+	// It leaves out those that the input skips. It is a loop so that a row costs no call.
+	Scan  func(states []S, state S, row, step int)
+	Merge func(a, b S) S
+	// Deal adds rows, from one on, each to the state that its number names. If it is nil, Scan does that more slowly.
+	Deal func(states []S, first int, numbers []int32)
 }
 
-// inOrderShare of a grain is so few rows that each frame is simply added up from
-// its first row to its last, and floats round as a reader's own sum would.
-const inOrderShare = 32
+const (
+	// inOrderShare of a grain is so few rows that each frame is simply added up from
+	// its first row to its last, and floats round as a reader's own sum would.
+	inOrderShare = 32
+	foldBlock    = 256 // rows scanned, or frames emitted, at a time
+)
 
-// Fold gives emit the state of every frame. Frames that share a word of a bitmap
+// Fold gives emit the state of every frame, some neighbours at a time. Frames that share a word of a bitmap
 // are emitted by one goroutine.
-func Fold[S any](in *Input, m Monoid[S], emit func(frame int, state S)) error {
+func Fold[S any](in *Input, m Monoid[S], emit func(first int, states []S)) error {
 	if in.Distinct {
-		once := func(first, _ int) S {
-			var none S
-			return m.Extend(none, first, first+1)
-		}
-		return FoldValues(in, once, m.Merge, emit)
+		return foldDistinct(in, m, emit)
 	}
 	frames := in.Frames
-	if in.Rows <= in.Pool.Grain()/inOrderShare {
-		for i := range frames.Len() {
-			var state S
-			for _, piece := range frames.At(i) {
-				state = m.Extend(state, piece.Lo, piece.Hi)
-			}
-			emit(i, state)
-		}
+	if frames.numbers != nil {
+		emit(0, foldScattered(in, m))
 		return nil
 	}
 	tree := sync.OnceValue(func() *foldTree[S] { return newFoldTree(m, in.Rows) })
+	inOrder := frames.apart || in.Rows <= in.Pool.Grain()/inOrderShare
 	return in.Pool.Try(in.Pool.SharesOf(frames.Len(), in.Rows), func(_ int, share par.Range) error {
-		before, after := twoStacks[S]{Monoid: m, tree: tree}, twoStacks[S]{Monoid: m, tree: tree}
-		for i := share.Lo; i < share.Hi; i++ {
-			if i%cancelEvery == 0 && in.Pool.Err() != nil {
-				break
+		a, block := newAdder(m, in), make([]S, min(foldBlock, share.Hi-share.Lo))
+		before, after := twoStacks[S]{adder: a, tree: tree}, twoStacks[S]{adder: a, tree: tree}
+		for first := share.Lo; first < share.Hi && in.Pool.Err() == nil; first += foldBlock {
+			states := block[:min(foldBlock, share.Hi-first)]
+			switch {
+			case inOrder:
+				for i := range states {
+					states[i] = a.frame(frames.At(first + i))
+				}
+			case frames.HasHoles():
+				for i := range states {
+					frame := frames.At(first + i)
+					states[i] = m.Merge(a.extend(before.fold(frame[0]), frame[1]), after.fold(frame[2]))
+				}
+			default:
+				for i := range states {
+					states[i] = before.fold(frames.Outer(first + i))
+				}
 			}
-			if !frames.HasHoles() {
-				emit(i, before.fold(frames.Outer(i)))
-				continue
-			}
-			frame := frames.At(i)
-			emit(i, m.Merge(m.Extend(before.fold(frame[0]), frame[1].Lo, frame[1].Hi), after.fold(frame[2])))
+			emit(first, states)
 		}
 		return in.Pool.Err()
 	})
 }
 
-const cancelEvery = 1024 // frames
+func foldDistinct[S any](in *Input, m Monoid[S], emit func(first int, states []S)) error {
+	var none S
+	ofRow, states := make([]S, in.Rows), make([]S, in.Frames.Len())
+	for row := range ofRow {
+		m.Scan(ofRow[row:row+1], none, row, 1)
+	}
+	err := FoldValues(in, func(first, _ int) S { return ofRow[first] }, m.Merge, func(frame int, state S) { states[frame] = state })
+	emit(0, states)
+	return err
+}
 
-// twoStacks folds intervals that move forwards in constant amortised time. It
-// keeps the state of every suffix of the rows before a pivot, and one running
-// state for the rows after it. An interval that moves backwards goes to the tree.
-type twoStacks[S any] struct {
+// adder adds up runs of rows, for one goroutine.
+type adder[S any] struct {
 	Monoid[S]
-	tree          func() *foldTree[S]
-	lo, pivot, hi int
-	suffixes      []S // of the rows up to the pivot, shortest first
-	running       S   // of the rows from the pivot to hi
+	in      *Input
+	scratch []S
+}
+
+func newAdder[S any](m Monoid[S], in *Input) *adder[S] {
+	return &adder[S]{m, in, make([]S, min(foldBlock, in.Rows))}
+}
+
+func (a *adder[S]) frame(frame Frame) (state S) {
+	for _, piece := range frame {
+		state = a.extend(state, piece)
+	}
+	return state
+}
+
+func (a *adder[S]) extend(state S, rows Interval) S {
+	if rows.Hi-rows.Lo > 2*max(a.in.Pool.Grain(), 64) {
+		return a.extendOnAllCores(state, rows)
+	}
+	for ; rows.Lo < rows.Hi; rows.Lo += foldBlock {
+		states := a.scratch[:min(foldBlock, rows.Hi-rows.Lo)]
+		a.Scan(states, state, rows.Lo, 1)
+		state = states[len(states)-1]
+	}
+	return state
+}
+
+func (a *adder[S]) extendOnAllCores(state S, rows Interval) S {
+	chunks := a.in.Pool.Chunks(rows.Hi - rows.Lo)
+	states := make([]S, len(chunks))
+	par.EachWith(len(chunks), func() *adder[S] { return newAdder(a.Monoid, a.in) }, func(own *adder[S], i int) {
+		states[i] = own.extend(states[i], Interval{rows.Lo + chunks[i].Lo, rows.Lo + chunks[i].Hi})
+	})
+	for _, more := range states {
+		state = a.Merge(state, more)
+	}
+	return state
+}
+
+// twoStacks folds intervals that move forwards in constant amortised time. It keeps the state of every suffix of the rows
+// before a pivot, and of the next few prefixes of the rows after it. Once one moves backwards, all go to the tree.
+type twoStacks[S any] struct {
+	*adder[S]
+	tree     func() *foldTree[S]
+	jumped   *foldTree[S] // set once an interval has moved backwards
+	last     Interval
+	pivot    int
+	suffixes []S // of the rows up to the pivot, shortest first
+	prefixes []S // of the rows from the pivot up to reach, up to reach+1, and so on
+	reach    int
 }
 
 func (t *twoStacks[S]) fold(piece Interval) S {
@@ -75,61 +135,82 @@ func (t *twoStacks[S]) fold(piece Interval) S {
 	switch {
 	case piece.Lo == piece.Hi:
 		return none
-	case piece.Lo < t.lo || piece.Hi < t.hi:
-		return t.tree().fold(piece)
-	case piece.Lo >= t.hi:
-		t.pivot, t.hi, t.running = piece.Lo, piece.Lo, none
+	case t.jumped != nil:
+		return t.jumped.fold(t.adder, piece)
+	case piece.Lo < t.last.Lo || piece.Hi < t.last.Hi:
+		t.jumped = t.tree()
+		return t.jumped.fold(t.adder, piece)
+	case piece.Lo >= t.last.Hi:
+		t.movePivot(piece.Lo, piece.Lo)
 	case piece.Lo > t.pivot:
-		t.pivot, t.running, t.suffixes = t.hi, none, t.suffixes[:0]
-		suffix := none
-		for row := t.hi - 1; row >= piece.Lo; row-- {
-			suffix = t.Merge(t.Extend(none, row, row+1), suffix)
-			t.suffixes = append(t.suffixes, suffix)
-		}
+		t.movePivot(piece.Lo, piece.Hi)
 	}
-	if piece.Hi > t.hi {
-		t.running = t.Extend(t.running, t.hi, piece.Hi)
+	if t.last = piece; piece.Hi-t.reach >= len(t.prefixes) {
+		t.lookAhead(piece)
 	}
-	if t.lo, t.hi = piece.Lo, piece.Hi; t.lo == t.pivot {
-		return t.running
+	if piece.Lo == t.pivot {
+		return t.prefixes[piece.Hi-t.reach]
 	}
-	return t.Merge(t.suffixes[t.pivot-t.lo-1], t.running)
+	return t.Merge(t.suffixes[t.pivot-piece.Lo-1], t.prefixes[piece.Hi-t.reach])
 }
 
-// foldTree is a segment tree over blocks of rows.
+func (t *twoStacks[S]) movePivot(lo, pivot int) {
+	var none S
+	t.pivot, t.reach, t.prefixes = pivot, pivot, append(t.prefixes[:0], none)
+	if lo < pivot {
+		t.suffixes = slices.Grow(t.suffixes[:0], pivot-lo)[:pivot-lo]
+		t.Scan(t.suffixes, none, pivot-1, -1)
+	}
+}
+
+// lookAhead scans about as many rows past an interval as it holds, since so many are needed before the pivot moves.
+func (t *twoStacks[S]) lookAhead(piece Interval) {
+	const least = 4
+	known := len(t.prefixes) - 1
+	state := t.extend(t.prefixes[known], Interval{t.reach + known, piece.Hi - 1})
+	ahead := min(piece.Hi-piece.Lo+least, foldBlock, t.in.Rows-piece.Hi+1)
+	t.reach, t.prefixes = piece.Hi, slices.Grow(t.prefixes[:0], ahead)[:ahead]
+	t.Scan(t.prefixes, state, piece.Hi-1, 1)
+}
+
+// foldTree folds any interval: the end of one block of rows, whole blocks from a segment tree, and the start of another.
 type foldTree[S any] struct {
-	Monoid[S]
-	nodes []S // the blocks are the second half
+	heads, tails []S // each row's state from the start of its block, and up to the end; tails run backwards in a block
+	nodes        []S // the blocks are the second half
 }
 
 const treeBlock = 16
 
 func newFoldTree[S any](m Monoid[S], rows int) *foldTree[S] {
+	var none S
 	blocks := rows / treeBlock
-	nodes := make([]S, 2*blocks)
+	t := &foldTree[S]{make([]S, rows), make([]S, rows), make([]S, 2*blocks)}
 	for block := range blocks {
-		nodes[blocks+block] = m.Extend(nodes[blocks+block], block*treeBlock, (block+1)*treeBlock)
+		lo, hi := block*treeBlock, (block+1)*treeBlock
+		m.Scan(t.heads[lo:hi], none, lo, 1)
+		m.Scan(t.tails[lo:hi], none, hi-1, -1)
+		t.nodes[blocks+block] = t.heads[hi-1]
 	}
+	m.Scan(t.heads[blocks*treeBlock:], none, blocks*treeBlock, 1)
 	for node := blocks - 1; node > 0; node-- {
-		nodes[node] = m.Merge(nodes[2*node], nodes[2*node+1])
+		t.nodes[node] = m.Merge(t.nodes[2*node], t.nodes[2*node+1])
 	}
-	return &foldTree[S]{m, nodes}
+	return t
 }
 
-func (t *foldTree[S]) fold(piece Interval) S {
-	var left, right S
-	lo, hi := (piece.Lo+treeBlock-1)/treeBlock, piece.Hi/treeBlock
-	if lo >= hi {
-		return t.Extend(left, piece.Lo, piece.Hi)
+func (t *foldTree[S]) fold(a *adder[S], piece Interval) (state S) {
+	first, last := piece.Lo/treeBlock, (piece.Hi-1)/treeBlock
+	if first == last {
+		return a.extend(state, piece)
 	}
-	left, right = t.Extend(left, piece.Lo, lo*treeBlock), t.Extend(right, hi*treeBlock, piece.Hi)
-	for lo, hi = lo+len(t.nodes)/2, hi+len(t.nodes)/2; lo < hi; lo, hi = (lo+1)/2, hi/2 {
+	state = a.Merge(t.tails[piece.Lo^(treeBlock-1)], t.heads[piece.Hi-1])
+	for lo, hi := first+1+len(t.nodes)/2, last+len(t.nodes)/2; lo < hi; lo, hi = (lo+1)/2, hi/2 {
 		if lo%2 == 1 {
-			left = t.Merge(left, t.nodes[lo])
+			state = a.Merge(state, t.nodes[lo])
 		}
 		if hi%2 == 1 {
-			right = t.Merge(t.nodes[hi-1], right)
+			state = a.Merge(state, t.nodes[hi-1])
 		}
 	}
-	return t.Merge(left, right)
+	return state
 }

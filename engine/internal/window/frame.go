@@ -17,7 +17,11 @@ type Frames struct {
 	Start, End         []int32
 	holeStart, holeEnd []int32 // nil without EXCLUDE
 	keepsCurrent       bool    // EXCLUDE TIES
+	holdOwnRow         bool    // so none is empty
 	apart              bool    // no row is in two frames
+
+	numbers []int32 // if set, each row's frame, in place of all the above; see Scattered
+	count   int
 }
 
 // Interval is the rows from Lo up to, and not including, Hi. Lo is never past Hi.
@@ -41,7 +45,7 @@ func Extents(extents []table.Extent) *Frames {
 }
 
 // Len is the number of frames.
-func (f *Frames) Len() int { return len(f.Start) }
+func (f *Frames) Len() int { return max(len(f.Start), f.count) }
 
 // HasHoles reports whether the frames have an EXCLUDE clause.
 func (f *Frames) HasHoles() bool { return f.holeStart != nil }
@@ -83,6 +87,10 @@ type Spec struct {
 	Desc       bool // the direction of a RANGE frame's key
 }
 
+func (s Spec) holdsOwnRow() bool {
+	return s.Start.Kind != syntax.Following && s.End.Kind != syntax.Preceding && s.Exclude == syntax.ExcludeNoOthers
+}
+
 // Bound is one end of a Spec.
 type Bound struct {
 	Kind syntax.BoundKind
@@ -102,10 +110,10 @@ func (l *Layout) Frames(pool par.Pool, spec Spec) (*Frames, error) {
 	if err != nil {
 		return nil, err
 	}
-	frames := &Frames{Start: start, End: end, keepsCurrent: spec.Exclude == syntax.ExcludeTies}
+	frames := &Frames{Start: start, End: end, keepsCurrent: spec.Exclude == syntax.ExcludeTies, holdOwnRow: spec.holdsOwnRow()}
 	switch spec.Exclude {
 	case syntax.ExcludeCurrentRow:
-		rows := table.Sequence[int32](l.Rows + 1)
+		rows := l.numbers()
 		frames.holeStart, frames.holeEnd = rows, rows[1:]
 	case syntax.ExcludeGroup, syntax.ExcludeTies:
 		frames.holeStart, frames.holeEnd = l.Peers.Start(), l.Peers.End()
@@ -124,7 +132,7 @@ func (l *Layout) edges(pool par.Pool, spec Spec, bound Bound, past int) ([]int32
 	case bound.Kind == syntax.UnboundedFollowing:
 		return l.Partitions.End(), nil
 	case bound.Kind == syntax.CurrentRow && spec.Unit == syntax.Rows:
-		return table.Sequence[int32](l.Rows + 1)[past : l.Rows+past], nil
+		return l.numbers()[past : l.Rows+past], nil
 	case bound.Kind == syntax.CurrentRow:
 		return peerEdges(), nil
 	case spec.Unit == syntax.Range:
@@ -140,6 +148,9 @@ func (l *Layout) edges(pool par.Pool, spec Spec, bound Bound, past int) ([]int32
 	sign, perRow := int64(1), min(len(offsets)-1, 1)
 	if bound.Kind == syntax.Preceding {
 		sign = -1
+	}
+	if spec.Unit == syntax.Rows && perRow == 0 {
+		return l.steppedEdges(pool, sign*min(offsets[0], math.MaxInt32)+int64(past)), nil
 	}
 	var groupOf, groupEdges []int32
 	if spec.Unit == syntax.Groups {
@@ -160,6 +171,24 @@ func (l *Layout) edges(pool par.Pool, spec Spec, bound Bound, past int) ([]int32
 		}
 	})
 	return out, nil
+}
+
+// steppedEdges lie the same number of rows from each row, so only one end of the partition can stop them.
+func (l *Layout) steppedEdges(pool par.Pool, step int64) []int32 {
+	limits, out := l.Partitions.Start, make([]int32, l.Rows)
+	if step > 0 {
+		limits = l.Partitions.End
+	}
+	pool.For(l.Rows, func(lo, hi int) {
+		for i, limit := range limits()[lo:hi] {
+			if edge := int64(lo+i) + step; step > 0 {
+				out[lo+i] = int32(min(edge, int64(limit)))
+			} else {
+				out[lo+i] = int32(max(edge, int64(limit)))
+			}
+		}
+	})
+	return out
 }
 
 func (b Bound) negative(unit syntax.FrameUnit) error {

@@ -38,7 +38,7 @@ func Ranked(in *Input, key order.Key, emit func(frame int, set *RankSet)) error 
 }
 
 func ranked(in *Input, sorted order.Sorted, emit func(frame int, set *RankSet)) error {
-	positions := sorted.Positions(in.Pool)
+	positions := sorted.Positions()
 	return slide(in, func() slider {
 		set := newRankSet(sorted)
 		return slider{

@@ -9,6 +9,8 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
+const cancelEvery = 1024 // frames
+
 // A slider is the state of an aggregate that needs all of a frame's values.
 type slider struct {
 	change func(row int, delta int32) // a row enters (1) or leaves (-1)

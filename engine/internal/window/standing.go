@@ -1,6 +1,9 @@
 package window
 
-import "github.com/windownotebook/window-notebook/engine/internal/order"
+import (
+	"github.com/windownotebook/window-notebook/engine/internal/order"
+	"github.com/windownotebook/window-notebook/engine/table"
+)
 
 // Standing is where each row stands among the rows that a ranking function
 // counts: its partition or, with an ORDER BY among the arguments, its frame.
@@ -51,7 +54,7 @@ func standInFrames(in *Input) (Standing, error) {
 	perRow := func() []int32 { return make([]int32, in.Rows) }
 	s := Standing{perRow(), perRow(), perRow(), perRow(), perRow()}
 	sorted := order.Sort(in.Pool, in.Rows, in.Order...)
-	positions, peers := sorted.Positions(in.Pool), NewLayout(in.Pool, sorted).Peers
+	positions, peers := sorted.Positions(), &NewLayout(in.Pool, sorted).Peers
 	starts, ends := peers.Start(), peers.End()
 	return s, ranked(in, sorted, func(row int, set *RankSet) {
 		position := positions[row]
@@ -62,25 +65,30 @@ func standInFrames(in *Input) (Standing, error) {
 
 // Shift finds the row that lies some rows ahead of each row, or behind it for a
 // negative offset, or -1 if there is none. Skipped rows are not counted.
-func Shift(in *Input, offsetOf func(row int) int) ([]int32, error) {
+func Shift(in *Input, offsets PerRow) ([]int32, error) {
 	rows := make([]int32, in.Rows)
 	if in.Order != nil {
 		sorted := order.Sort(in.Pool, in.Rows, in.Order...)
-		positions := sorted.Positions(in.Pool)
+		positions := sorted.Positions()
 		return rows, ranked(in, sorted, func(row int, set *RankSet) {
-			offset := offsetOf(row)
+			offset := offsets.At(row)
 			if offset > 0 && in.Skip.Has(row) {
 				offset-- // the next row has taken this one's place
 			}
-			if rows[row] = set.Row(set.Before(int(positions[row])) + offset); offsetOf(row) == 0 && in.Skip.Has(row) {
+			if rows[row] = set.Row(set.Before(int(positions[row])) + offset); offsets.At(row) == 0 && in.Skip.Has(row) {
 				rows[row] = int32(row)
 			}
 		})
 	}
-	kept, first, end := in.Kept(), in.Layout.Partitions.Start(), in.Layout.Partitions.End()
+	kept, first, end := in.Listed(), in.Layout.Partitions.Start(), in.Layout.Partitions.End()
 	in.Pool.For(in.Rows, func(lo, hi int) {
 		for row := lo; row < hi; row++ {
-			offset := offsetOf(row)
+			offset := offsets.At(row)
+			if in.Skip == nil {
+				source := row + offset
+				rows[row] = int32(source | -oneIf(uint(source-int(first[row])) >= uint(end[row]-first[row])))
+				continue
+			}
 			n := kept.Before(row) + offset
 			if offset > 0 {
 				n = kept.Before(row+1) + offset - 1
@@ -96,4 +104,24 @@ func Shift(in *Input, offsetOf func(row int) int) ([]int32, error) {
 		}
 	})
 	return rows, nil
+}
+
+// Slid is what Shift picks of the first argument where one offset serves all rows and none is skipped:
+// the column moved as a whole, and NULL where a value would come from another partition.
+func Slid(in *Input, offset int) *table.Column {
+	values, edges, outside := in.Args[0], in.Layout.Partitions.Edges(), table.NewBitmap(in.Rows)
+	offset = min(max(offset, -in.Rows), in.Rows)
+	for run, end := range edges[1:] {
+		lo, hi := int(edges[run]), int(end)
+		if offset > 0 {
+			lo = max(lo, hi-offset)
+		} else {
+			hi = min(hi, lo-offset)
+		}
+		for row := lo; row < hi; row++ {
+			outside.Set(row)
+		}
+	}
+	cut := (offset + in.Rows) % in.Rows
+	return table.Concat(values.Slice(cut, in.Rows), values.Slice(0, cut)).WithNulls(outside)
 }

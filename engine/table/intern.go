@@ -1,11 +1,8 @@
-// Package intern builds text columns that store each distinct string once.
-package intern
+package table
 
 import (
 	"slices"
 	"strings"
-
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 const (
@@ -14,19 +11,19 @@ const (
 	slabSize  = 1 << 16
 )
 
-// Builder collects a column's strings. The zero value is ready to use.
-type Builder struct {
-	text   table.Text
+// TextBuilder collects a column's strings, and stores each distinct one once. The zero value is ready to use.
+type TextBuilder struct {
+	text   Text
 	codes  map[string]uint32
 	unique bool // the trial found few repeats, so codes is given up
 	slab   strings.Builder
 }
 
 // Reserve makes room for more rows.
-func (b *Builder) Reserve(rows int) { b.text.Codes = slices.Grow(b.text.Codes, rows) }
+func (b *TextBuilder) Reserve(rows int) { b.text.Codes = slices.Grow(b.text.Codes, rows) }
 
 // Add appends a row. It keeps a copy of value, never value itself.
-func (b *Builder) Add(value string) {
+func (b *TextBuilder) Add(value string) {
 	if b.codes == nil && !b.unique {
 		b.codes = map[string]uint32{}
 	}
@@ -44,7 +41,7 @@ func (b *Builder) Add(value string) {
 }
 
 // keep copies value into a slab, so that a million strings are not a million allocations.
-func (b *Builder) keep(value string) string {
+func (b *TextBuilder) keep(value string) string {
 	if b.slab.Cap()-b.slab.Len() < len(value) {
 		size := max(len(value), min(2*b.slab.Cap()+64, slabSize))
 		b.slab.Reset()
@@ -55,4 +52,23 @@ func (b *Builder) keep(value string) string {
 }
 
 // Column is the rows added so far.
-func (b *Builder) Column(nulls table.Bitmap) *table.Column { return table.NewText(b.text, nulls) }
+func (b *TextBuilder) Column(nulls Bitmap) *Column { return NewText(b.text, nulls) }
+
+// Compact is the table with each repeated string stored once. Text that is computed has an entry for every row,
+// which all that reads it would pay for.
+func (t *Table) Compact() *Table {
+	const fewEntries = 1024
+	compact := &Table{t.Names, slices.Clone(t.Columns)}
+	for i, c := range t.Columns {
+		if text, ok := c.data.(Text); ok && len(text.Dict) > fewEntries {
+			var b TextBuilder
+			for row := 0; row < c.rows && !b.unique; row++ {
+				b.Add(text.At(row))
+			}
+			if !b.unique {
+				compact.Columns[i] = b.Column(c.nulls).As(c.typ)
+			}
+		}
+	}
+	return compact
+}

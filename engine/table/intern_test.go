@@ -1,4 +1,4 @@
-package intern
+package table
 
 import (
 	"strconv"
@@ -8,7 +8,7 @@ import (
 func TestRowsKeepTheirText(t *testing.T) {
 	const rows = 2 * trialSize
 	for _, distinct := range []int{10, rows} {
-		var b Builder
+		var b TextBuilder
 		for row := range rows {
 			b.Add(strconv.Itoa(row % distinct))
 		}
