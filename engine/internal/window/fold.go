@@ -54,9 +54,7 @@ func Fold[S any](in *Input, m Monoid[S], emit func(first int, states []S)) error
 					states[i] = m.Merge(a.extend(before.fold(frame[0]), frame[1]), after.fold(frame[2]))
 				}
 			default:
-				for i := range states {
-					states[i] = before.fold(frames.Outer(first + i))
-				}
+				before.foldAll(states, frames.Start[first:], frames.End[first:])
 			}
 			emit(first, states)
 		}
@@ -125,7 +123,7 @@ type twoStacks[S any] struct {
 	jumped   *foldTree[S] // set once an interval has moved backwards
 	last     Interval
 	pivot    int
-	suffixes []S // of the rows up to the pivot, shortest first
+	suffixes []S // of the rows up to the pivot: of none, of one, and so on
 	prefixes []S // of the rows from the pivot up to reach, up to reach+1, and so on
 	reach    int
 }
@@ -148,19 +146,29 @@ func (t *twoStacks[S]) fold(piece Interval) S {
 	if t.last = piece; piece.Hi-t.reach >= len(t.prefixes) {
 		t.lookAhead(piece)
 	}
-	if piece.Lo == t.pivot {
-		return t.prefixes[piece.Hi-t.reach]
+	return t.Merge(t.suffixes[t.pivot-piece.Lo], t.prefixes[piece.Hi-t.reach])
+}
+
+// foldAll is fold for each of some intervals. Most are answered by the stacks as they stand, in a loop that does nothing else.
+func (t *twoStacks[S]) foldAll(states []S, starts, ends []int32) {
+	for i := 0; i < len(states); {
+		states[i] = t.fold(Interval{int(starts[i]), int(max(starts[i], ends[i]))})
+		merge, suffixes, prefixes, pivot, reach := t.Merge, t.suffixes, t.prefixes, t.pivot, t.reach
+		for i++; i < len(states); i++ {
+			suffix, prefix := uint(pivot-int(starts[i])), uint(int(ends[i])-reach)
+			if suffix >= uint(len(suffixes)) || prefix >= uint(len(prefixes)) {
+				break
+			}
+			states[i] = merge(suffixes[suffix], prefixes[prefix])
+		}
 	}
-	return t.Merge(t.suffixes[t.pivot-piece.Lo-1], t.prefixes[piece.Hi-t.reach])
 }
 
 func (t *twoStacks[S]) movePivot(lo, pivot int) {
 	var none S
 	t.pivot, t.reach, t.prefixes = pivot, pivot, append(t.prefixes[:0], none)
-	if lo < pivot {
-		t.suffixes = slices.Grow(t.suffixes[:0], pivot-lo)[:pivot-lo]
-		t.Scan(t.suffixes, none, pivot-1, -1)
-	}
+	t.suffixes = slices.Grow(append(t.suffixes[:0], none), pivot-lo)[:1+pivot-lo]
+	t.Scan(t.suffixes[1:], none, pivot-1, -1)
 }
 
 // lookAhead scans about as many rows past an interval as it holds, since so many are needed before the pivot moves.
