@@ -26,7 +26,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.suite, "suite", "events", "a built-in suite (events, varied or everyday), or a `folder` with a table.sql and a queries.sql like theirs")
+	flag.StringVar(&o.suite, "suite", "events", "a built-in suite (events, varied, unseen or everyday), or a `folder` with a table.sql and a queries.sql like theirs")
 	flag.IntVar(&o.rows, "rows", 1_000_000, "rows in the table")
 	flag.IntVar(&o.runs, "runs", 5, "runs of each query on each engine; the best counts")
 	flag.StringVar(&o.only, "only", "", "run only the queries with these `names`, separated by commas")
