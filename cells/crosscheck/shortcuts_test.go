@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,6 +44,7 @@ var (
 		"SELECT count(s), min(s), max(s), sum(x) FROM (SELECT x, {total} OVER ({by}) AS s FROM t)",
 		"SELECT g, count(s), min(s), sum(r) FROM (SELECT g, {total} OVER ({by}) AS s, {max(id)|count(*)} OVER (PARTITION BY g) * x AS r FROM t) GROUP BY g",
 		"SELECT id, sum(step) OVER ({by} ORDER BY {order}, id {ASC|ASC|DESC}) FROM (SELECT *, x - lag(x) OVER ({by} ORDER BY {order}, id) AS step FROM t)",
+		"SELECT * FROM (SELECT id, x, {avg(x)|max(x)|count(*)} OVER ({by}) AS s FROM t) WHERE {x > s|x < s AND id > 9|id >= 0}",
 		"SELECT id, (SELECT {total} FROM t AS u WHERE u.g = t.g - 2 AND u.clustered = t.clustered) FROM t",
 		"SELECT id, step FROM (SELECT id, f - lag(f) OVER ({by} ORDER BY {order}, id) AS step FROM t) WHERE step > 50",
 	}
@@ -79,7 +81,8 @@ func TestShortcutsGiveDuckDBsAnswerAndTheWholeExplanation(t *testing.T) {
 		}
 		catalog, d := engine.Catalog{}.With("t", rows), dice{rand.New(rand.NewPCG(seed, 9))}
 		for range queriesPerTable {
-			sql, explained := drawShortcut(d), ""
+			var plain *engine.Result
+			sql := drawShortcut(d)
 			want, err := runDuckDB(t, db, catalog, sql)
 			if err != nil {
 				t.Fatal(sql, err)
@@ -93,9 +96,11 @@ func TestShortcutsGiveDuckDBsAnswerAndTheWholeExplanation(t *testing.T) {
 				if err != nil || !compare.Tables(result.Table, want, compare.Options{Runs: result.OrderRuns()}).Same() {
 					t.Fatalf("-seed %d, grain %d: not DuckDB's answer (%v)\n%s", seed, grain, err, sql)
 				}
-				if got := placeOfLastValue(result); grain == 0 {
-					explained = got
-				} else if got != explained {
+				if grain == 0 {
+					plain = result
+				} else if result.Table.Names[0] == "id" && !slices.Equal(result.Table.Columns[0].Ints(), plain.Table.Columns[0].Ints()) {
+					t.Fatalf("-seed %d, grain %d: the rows come in another order than without shortcuts\n%s", seed, grain, sql)
+				} else if got, explained := placeOfLastValue(result), placeOfLastValue(plain); got != explained {
 					t.Fatalf("-seed %d, grain %d: the last value is explained as %s, but without shortcuts as %s\n%s", seed, grain, got, explained, sql)
 				}
 			}

@@ -39,6 +39,14 @@ func (r *floatRows) scanSpreads(spreads []spread, state spread, row, step int) {
 	}
 }
 
+func (r *floatRows) dealSpreads(spreads []spread, first int, numbers []int32) {
+	for i, number := range numbers {
+		if !r.skip.Has(first + i) {
+			spreads[number] = spreads[number].merge(spreadOf(r.values[first+i]))
+		}
+	}
+}
+
 // population is the variance of all the values, which for a single one is 0.
 func (a spread) population() float64 {
 	if a.n == 1 {
@@ -127,7 +135,7 @@ func spreadFunc(name, doc string, finish func(spread) (float64, bool), aliases .
 	kernel := func(in *window.Input) (*table.Column, error) {
 		in = in.SkippingNulls()
 		rows := &floatRows{in.Args[0].Floats(), in.Skip}
-		return foldTo(in, table.Double.Type(), window.Monoid[spread]{Scan: rows.scanSpreads, Merge: spread.merge}, finish)
+		return foldTo(in, table.Double.Type(), window.Monoid[spread]{Scan: rows.scanSpreads, Deal: rows.dealSpreads, Merge: spread.merge}, finish)
 	}
 	return &Func{
 		Name: name, Aliases: aliases, Traits: Accumulates, Group: "Statistics", Usage: name + "(number)", Doc: doc,

@@ -191,7 +191,7 @@ func (e *env) unordered(rel *relation, err error) (*relation, error) {
 func (e *env) transform(node plan.Node, input *relation) (*relation, error) {
 	switch node := node.(type) {
 	case *plan.Filter:
-		return e.filter(node, input)
+		return e.filterBeforeSorting(node, input)
 	case *plan.Foreign:
 		return foreign(node, input), nil
 	case *plan.Project:

@@ -124,6 +124,23 @@ func inAnyOrder(rel *relation) *relation {
 	return shortcut{of: w, rows: rel.rows, positions: w.positions, input: func(c *column) *column { return c }, call: (*CallRun).inInput}.relation(rel)
 }
 
+// filterBeforeSorting filters a window's rows where they lie, if its calls allow, and brings only those that are left together.
+func (e *env) filterBeforeSorting(node *plan.Filter, input *relation) (*relation, error) {
+	unsorted := inAnyOrder(input)
+	if unsorted == input || input.window.Spec.Order != nil || input.window.Spec.TieBreak != nil || slices.ContainsFunc(node.Conditions, dependsOnEnv) {
+		return e.filter(node, input)
+	}
+	// The partition's number goes through the filter as one more column.
+	partition, numbers := &plan.Expr{Op: plan.Column, Type: table.Integer.Type()}, input.window.numbering
+	all := &column{value: table.New(partition.Type, table.Sequence[int64](len(numbers.Firsts)), nil)}
+	unsorted.columns[partition] = all.take(&selection{rows: numbers.Of})
+	left, err := e.filter(node, unsorted)
+	if err != nil {
+		return nil, err
+	}
+	return e.newWindowRun(&plan.Spec{Partition: []*plan.Expr{partition}}, left).rows, nil
+}
+
 // numbered gives each input row's partition, if that is all that every call needs and there are few enough; else nil.
 // A key that fails is left for the sort to report.
 func (w *WindowRun) numbered() *order.Numbering {
@@ -131,8 +148,8 @@ func (w *WindowRun) numbered() *order.Numbering {
 	if w.numbering != nil || w.input.rows <= w.env.pool.Grain() || slices.ContainsFunc(w.Spec.Calls, needsOrder) {
 		return w.numbering
 	}
-	if keys, err := w.env.values(w.input, w.Spec.Partition); err == nil {
-		w.numbering = order.Number(w.env.pool, w.input.rows, order.Keys(keys...)...)
+	if keys, err := w.env.keysOf(w.input, &plan.Spec{Partition: w.Spec.Partition, NullsLead: w.Spec.NullsLead}); err == nil {
+		w.numbering = order.Number(w.env.pool, w.input.rows, keys...)
 	}
 	return w.numbering
 }
