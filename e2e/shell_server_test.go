@@ -27,7 +27,7 @@ func postSQL(ctx context.Context, s *server, engine, source string) (string, err
 	return postJSON(ctx, s.URL+"/api/run", map[string]string{"language": "sql", "source": source, "engine": engine})
 }
 
-func postJSON(ctx context.Context, url string, fields map[string]string) (string, error) {
+func postJSON(ctx context.Context, url string, fields any) (string, error) {
 	body, err := json.Marshal(fields)
 	if err != nil {
 		return "", err
