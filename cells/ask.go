@@ -141,9 +141,9 @@ func (o *outcome) answer(ctx context.Context, result *Result, request Request) e
 	if err != nil {
 		return err
 	}
-	limit, longest := cmp.Or(request.Page.Size, DefaultPageSize), longestOnPage
+	limit := cmp.Or(request.Page.Size, DefaultPageSize)
 	if request.Page.All {
-		limit, longest = told.RowCount, wholeValues
+		limit = told.RowCount
 	}
 	rows, err := told.Rows(limit)
 	if err != nil {
@@ -157,7 +157,7 @@ func (o *outcome) answer(ctx context.Context, result *Result, request Request) e
 	}
 	result.Explanation = &Explanation{
 		Explanation: told, Column: ask.Column, Columns: rows.Names, Types: TypeNames(rows),
-		Values: textOf(rows, table.Sequence[int32](rows.Len()), longest),
+		Values: textOf(rows, table.Sequence[int32](rows.Len()), request.Page.longest()),
 	}
 	if ask.Chart && told.HasChart {
 		result.Explanation.Chart, err = native.Chart(ask.Question)

@@ -8,8 +8,6 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
-	"github.com/windownotebook/window-notebook/engine/phrase"
-	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // The characters of a value that a page shows, and that Page.All does.
@@ -17,6 +15,13 @@ const (
 	longestOnPage = 20_000
 	wholeValues   = math.MaxInt
 )
+
+func (p Page) longest() int {
+	if p.All {
+		return wholeValues
+	}
+	return longestOnPage
+}
 
 func (r report) response(ctx context.Context, request Request, referenceName string) Response {
 	response := Response{Stdout: r.stdout, Results: make([]Result, len(r.outcomes)), Changes: r.changes, Script: r.asScript(request)}
@@ -101,12 +106,12 @@ func (o *outcome) result(page Page, source, referenceName string) Result {
 	if o.origin != nil {
 		result.Action = new(placeOf(o.origin.At, source))
 	}
-	lo, hi, longest := 0, result.LineCount, wholeValues
+	lo, hi := 0, result.LineCount
 	if !page.All {
 		lo = min(page.Offset, hi)
-		hi, longest = min(lo+cmp.Or(page.Size, DefaultPageSize), hi), longestOnPage
+		hi = min(lo+cmp.Or(page.Size, DefaultPageSize), hi)
 	}
-	var ourRows, theirRows []int32
+	ourRows, theirRows := make([]int32, 0, hi-lo), make([]int32, 0, hi-lo)
 	for at := lo; at < hi; at++ {
 		ours, theirs := o.rowsAt(at)
 		line := Line{Native: addRow(&ourRows, ours), DuckDB: addRow(&theirRows, theirs)}
@@ -116,8 +121,11 @@ func (o *outcome) result(page Page, source, referenceName string) Result {
 		}
 	}
 	result.Offset = lo
-	result.Native = o.native.output(nativeName, source, ourRows, longest)
-	result.DuckDB = o.reference.output(referenceName, source, theirRows, longest)
+	if page.Once && o.native.hasRows() && !o.verdict.IsDoubtful() {
+		theirRows = nil
+	}
+	result.Native = o.native.output(nativeName, source, ourRows, page)
+	result.DuckDB = o.reference.output(referenceName, source, theirRows, page)
 	o.addWindowMarks(&result, lo, lo+len(ourRows))
 	result.Notes = append(result.Notes, o.notes...)
 	return result
@@ -175,7 +183,7 @@ func (o *outcome) addWindowMarks(result *Result, lo, hi int) {
 	}
 }
 
-func (a *attempt) output(name, source string, rows []int32, longest int) *Output {
+func (a *attempt) output(name, source string, rows []int32, page Page) *Output {
 	if a == nil {
 		return nil
 	}
@@ -183,40 +191,16 @@ func (a *attempt) output(name, source string, rows []int32, longest int) *Output
 	if a.table == nil {
 		return output
 	}
-	output.Rows = &Rows{Columns: a.table.Names, Types: a.types, Values: textOf(a.table, rows, longest), RowCount: a.table.Len()}
+	output.Rows = &Rows{Columns: a.table.Names, Types: a.types, RowCount: a.table.Len()}
+	if page.Packed {
+		output.Packed = packRows(a.table, rows, page.longest())
+	} else {
+		output.Values = textOf(a.table, rows, page.longest())
+	}
 	for _, column := range a.table.Columns {
 		output.Numeric = append(output.Numeric, column.Type().IsNumeric())
 	}
 	return output
-}
-
-// textOf turns some rows into text, with few allocations: a column's values share one string.
-func textOf(t *table.Table, rows []int32, longest int) [][]*string {
-	width := len(t.Columns)
-	values, texts, ends := make([]*string, len(rows)*width), make([]string, len(rows)*width), make([]int, len(rows))
-	var buffer []byte
-	for i, column := range t.Columns {
-		column, buffer = column.Take(rows), buffer[:0]
-		for row := range rows {
-			start := len(buffer)
-			if buffer = column.Append(buffer, row); len(buffer)-start > longest {
-				buffer = append(buffer[:start], phrase.Clip(string(buffer[start:]), longest)...)
-			}
-			ends[row] = len(buffer)
-		}
-		joined, start := string(buffer), 0
-		for row, end := range ends {
-			if at := row*width + i; !column.IsNull(row) {
-				texts[at], values[at] = joined[start:end], &texts[at]
-			}
-			start = end
-		}
-	}
-	lines := make([][]*string, len(rows))
-	for row := range lines {
-		lines[row] = values[row*width : (row+1)*width : (row+1)*width]
-	}
-	return lines
 }
 
 func placeError(err *diag.Error, source string) *Error {

@@ -132,6 +132,8 @@ type Page struct {
 	Step   int  `json:"step,omitempty"`   // if not 0, show this one of that result's steps, from 1, instead of its rows
 	Size   int  `json:"size,omitempty"`   // 0 means DefaultPageSize
 	All    bool `json:"all,omitempty"`    // every row of every result, and no Lines
+	Packed bool `json:"packed,omitempty"` // with All: they come as Rows.Packed, and not as Rows.Values
+	Once   bool `json:"once,omitempty"`   // with All: DuckDB's are left out where the native rows can stand for both
 	Turn   bool `json:"turn,omitempty"`   // only the page changed: reuse the last run of this cell, if it is still kept
 }
 
@@ -158,6 +160,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("there is no export as %q", r.Export)
 	case r.Page.Result < 0 || r.Page.Offset < 0 || r.Page.Step < 0:
 		return errors.New("a page cannot start before the first row")
+	case (r.Page.Packed || r.Page.Once) && !r.Page.All:
+		return errors.New("only all of the rows can be packed or given once")
 	case r.Page.Size < 0 || r.Page.Size > MaxPageSize:
 		return fmt.Errorf("a page holds from 1 to %d rows", MaxPageSize)
 	}

@@ -18,6 +18,9 @@ const (
 	Rejected Verdict = "rejected"
 )
 
+// IsDoubtful reports whether the engines differ in a way that has not been shown to be allowed.
+func (v Verdict) IsDoubtful() bool { return v == Differ || v == Unproven }
+
 // Response is what a cell gave: a result for each query, and one for a statement that
 // failed, which ends the script, or that changed a table differently on the two engines.
 type Response struct {
@@ -113,6 +116,7 @@ type Rows struct {
 	Numeric  []bool      `json:"numeric"` // the columns to align right
 	Values   [][]*string `json:"rows"`    // nil is NULL
 	RowCount int         `json:"row_count"`
+	Packed   Packed      `json:"-"` // in place of Values, if Page.Packed asks for it
 }
 
 // Line is one line of the two tables side by side.

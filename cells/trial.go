@@ -63,7 +63,7 @@ func RowsOf(t *table.Table) *Rows {
 }
 
 func (a *attempt) triedRows() *Rows {
-	return a.output("", "", table.Sequence[int32](min(a.table.Len(), maxTriedRows)), longestOnPage).Rows
+	return a.output("", "", table.Sequence[int32](min(a.table.Len(), maxTriedRows)), Page{}).Rows
 }
 
 // tryAll runs the cell once for each trial, on one engine: DuckDB if that is asked for, or from the first trial that only it can run.

@@ -14,6 +14,7 @@ import (
 // The parent sends a request as JSON, or an empty frame to stop the running cell.
 // The child sends an empty frame once it is ready. It answers each request with the response as JSON
 // but without its values, then a frame with its file, then a frame of values for each table, since JSON would take seconds on a million rows.
+// An empty frame comes before values that are to be unpacked.
 
 const pipeBuffer = 64 << 10
 
@@ -54,7 +55,11 @@ func encodeResponse(response cells.Response) ([][]byte, error) {
 	response.Results = append([]cells.Result{}, response.Results...)
 	for _, side := range tablesOf(response) {
 		output, rows := **side, *(*side).Rows
-		frames = append(frames, encodeValues(rows.Values))
+		if rows.Packed == nil {
+			frames = append(frames, nil, cells.Pack(rows.Values))
+		} else {
+			frames = append(frames, rows.Packed)
+		}
 		rows.Values, output.Rows, *side = nil, &rows, &output
 	}
 	var err error
@@ -77,14 +82,25 @@ func readResponse(r *bufio.Reader, frameLimit uint64) (cells.Response, error) {
 		response.File = frame
 	}
 	for _, side := range tablesOf(response) {
-		if frame, err = readFrame(r, frameLimit); err != nil {
-			return response, err
-		}
-		if (*side).Values, err = decodeValues(frame, len((*side).Columns)); err != nil {
+		if err := readRows(r, frameLimit, (*side).Rows); err != nil {
 			return response, err
 		}
 	}
 	return response, nil
+}
+
+func readRows(r *bufio.Reader, frameLimit uint64, rows *cells.Rows) (err error) {
+	if rows.Packed, err = readFrame(r, frameLimit); err != nil {
+		return err
+	}
+	if len(rows.Packed) > 0 {
+		return rows.Packed.Each(len(rows.Columns), func([]*string) bool { return true })
+	}
+	frame, err := readFrame(r, frameLimit)
+	if rows.Packed = nil; err == nil {
+		rows.Values, err = cells.Packed(frame).Unpack(len(rows.Columns))
+	}
+	return err
 }
 
 // tablesOf points to each output that has rows, in the order in which their frames travel.
@@ -98,51 +114,4 @@ func tablesOf(response cells.Response) []**cells.Output {
 		}
 	}
 	return sides
-}
-
-// encodeValues writes each value as a varint, 0 for NULL and else its length plus one, followed by its bytes.
-func encodeValues(rows [][]*string) []byte {
-	estimate := 0
-	for _, row := range rows {
-		for _, value := range row {
-			if estimate++; value != nil {
-				estimate += len(*value)
-			}
-		}
-	}
-	frame := binary.AppendUvarint(make([]byte, 0, estimate+estimate/64+binary.MaxVarintLen64), uint64(len(rows)))
-	for _, row := range rows {
-		for _, value := range row {
-			if value == nil {
-				frame = append(frame, 0)
-			} else {
-				frame = append(binary.AppendUvarint(frame, uint64(len(*value))+1), *value...)
-			}
-		}
-	}
-	return frame
-}
-
-func decodeValues(frame []byte, width int) ([][]*string, error) {
-	count, at := binary.Uvarint(frame)
-	if at <= 0 || count > uint64(len(frame)/max(width, 1)) {
-		return nil, errGarbled
-	}
-	text := string(frame) // every value is a slice of this one allocation
-	values, pointers := make([]string, int(count)*width), make([]*string, int(count)*width)
-	for i := range values {
-		tag, size := binary.Uvarint(frame[at:])
-		if at += size; size <= 0 || tag > uint64(len(frame)-at)+1 {
-			return nil, errGarbled
-		}
-		if tag > 0 {
-			end := at + int(tag) - 1
-			values[i], pointers[i], at = text[at:end], &values[i], end
-		}
-	}
-	rows := make([][]*string, count)
-	for i := range rows {
-		rows[i] = pointers[i*width : (i+1)*width : (i+1)*width]
-	}
-	return rows, nil
 }

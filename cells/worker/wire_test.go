@@ -30,6 +30,9 @@ func TestResponseCrossesThePipeUnchanged(t *testing.T) {
 	for seed := range uint64(50) {
 		build := func() cells.Response {
 			response := sampleResponse(int(seed%7), int(seed%4)+1, seed)
+			if rows := response.Results[0].Native.Rows; seed%2 == 0 {
+				rows.Packed, rows.Values = cells.Pack(rows.Values), nil
+			}
 			response.Results = append(response.Results, cells.Failure(cells.Both, "invalid", "No.").Results...)
 			return response
 		}
@@ -55,14 +58,14 @@ func TestResponseCrossesThePipeUnchanged(t *testing.T) {
 }
 
 func FuzzDecodeValues(f *testing.F) {
-	f.Add(encodeValues(sampleResponse(3, 2, 1).Results[0].Native.Values), uint8(2))
+	f.Add([]byte(cells.Pack(sampleResponse(3, 2, 1).Results[0].Native.Values)), uint8(2))
 	f.Add([]byte{1, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1}, uint8(1))
 	f.Fuzz(func(t *testing.T, frame []byte, width uint8) {
-		rows, err := decodeValues(frame, int(width))
+		rows, err := cells.Packed(frame).Unpack(int(width))
 		if err != nil || width == 0 {
 			return
 		}
-		if again, err := decodeValues(encodeValues(rows), int(width)); err != nil || !reflect.DeepEqual(again, rows) {
+		if again, err := cells.Pack(rows).Unpack(int(width)); err != nil || !reflect.DeepEqual(again, rows) {
 			t.Errorf("%v became %v, %v", rows, again, err)
 		}
 	})

@@ -72,6 +72,7 @@ func (c *runCommand) Run() error {
 		request.Tables = tables
 		// What a program shows is in what it prints, so only JSON needs its rows.
 		request.Engine, request.Page.All = c.Engine, cell.Language != cells.PySpark || c.Format == report.JSON
+		request.Page.Packed, request.Page.Once = request.Page.All, request.Page.All && c.Format != report.JSON
 		if request.Script = strings.EqualFold(filepath.Ext(c.File), ".py"); c.Dialect == cells.SparkDialect {
 			request.Dialect = c.Dialect
 			for above := range request.Above {
@@ -104,7 +105,7 @@ func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {
 	switch {
 	case result.Unanswered != nil:
 		return inputAtFault
-	case result.Verdict == cells.Differ || result.Verdict == cells.Unproven:
+	case result.Verdict.IsDoubtful():
 		return enginesDiffer
 	case result.Verdict == cells.Rejected && cell.Expect != lessons.Fails:
 		return inputAtFault

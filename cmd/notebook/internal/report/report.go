@@ -4,7 +4,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -73,9 +72,7 @@ func (p *Printer) Print(source Source, response cells.Response) {
 // Close finishes the output.
 func (p *Printer) Close() error {
 	if p.format == JSON {
-		encoder := json.NewEncoder(p.out)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(p.all); err != nil {
+		if err := writeJSON(p.out, p.all); err != nil {
 			return err
 		}
 	}
@@ -126,7 +123,7 @@ func (p *Printer) printResult(source Source, result cells.Result) {
 		return
 	}
 	// One table stands for both engines, unless they disagree and there is room to show both.
-	showBoth := p.format == Table && (result.Verdict == cells.Differ || result.Verdict == cells.Unproven)
+	showBoth := p.format == Table && result.Verdict.IsDoubtful()
 	var facts []string
 	for _, output := range outputs(result) {
 		if output.Rows == nil {

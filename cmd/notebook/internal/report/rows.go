@@ -19,7 +19,7 @@ func writeTable(out *bufio.Writer, rows *cells.Rows) {
 		}
 	}
 	measure(header)
-	for _, row := range rows.Values {
+	for row := range rows.All() {
 		measure(row)
 	}
 	spaces := strings.Repeat(" ", maxPadding)
@@ -46,7 +46,7 @@ func writeTable(out *bufio.Writer, rows *cells.Rows) {
 		rules[i] = strings.Repeat("-", width)
 	}
 	out.WriteString(strings.Join(rules, "-+-") + "\n")
-	for _, row := range rows.Values {
+	for row := range rows.All() {
 		write(row)
 	}
 }
@@ -67,7 +67,7 @@ func writeCSV(out *bufio.Writer, rows *cells.Rows) {
 			}
 			switch {
 			case value == nil:
-			case *value == "" || strings.ContainsAny(*value, "\",\r\n"):
+			case *value == "" || needsQuotes(*value):
 				out.WriteString(`"` + strings.ReplaceAll(*value, `"`, `""`) + `"`)
 			default:
 				out.WriteString(*value)
@@ -76,9 +76,19 @@ func writeCSV(out *bufio.Writer, rows *cells.Rows) {
 		out.WriteByte('\n')
 	}
 	write(pointers(rows.Columns))
-	for _, row := range rows.Values {
+	for row := range rows.All() {
 		write(row)
 	}
+}
+
+// needsQuotes is strings.ContainsAny, which is slow on short text.
+func needsQuotes(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '"' || c == ',' || c == '\r' || c == '\n' {
+			return true
+		}
+	}
+	return false
 }
 
 func pointers(texts []string) []*string {
