@@ -19,6 +19,8 @@ type column struct {
 	sides  [2]*table.Column
 	equal  func(left, right int) bool
 	hashes func() [2]hasher // made on first use: tables that are equal in place need none
+
+	leftCodes func() []int
 }
 
 // hasher hashes a row, with floats rounded to a grid. Equal values hash alike, unless they straddle a grid line.
@@ -26,13 +28,30 @@ type hasher func(row int, g grid) uint64
 
 func newColumn(a, b *table.Column) column {
 	return column{
-		sides: [2]*table.Column{a, b},
-		equal: equality(a, b, true),
+		sides:     [2]*table.Column{a, b},
+		equal:     equality(a, b, true),
+		leftCodes: sync.OnceValue(func() []int { return codesIn(a, b) }),
 		hashes: sync.OnceValue(func() [2]hasher {
 			seed := maphash.MakeSeed()
 			return [2]hasher{newHasher(a, b, seed), newHasher(b, a, seed)}
 		}),
 	}
+}
+
+// codesIn gives the code that a has for each text of b, or -1. It is nil unless the columns hold few texts many times.
+func codesIn(a, b *table.Column) []int {
+	if a.Type().Layout() != table.TextLayout || len(a.Text().Dict)+len(b.Text().Dict) > a.Len()/8 {
+		return nil
+	}
+	known := make(map[string]int, len(a.Text().Dict))
+	for code, text := range a.Text().Dict {
+		known[text] = code + 1
+	}
+	codes := make([]int, len(b.Text().Dict))
+	for code, text := range b.Text().Dict {
+		codes[code] = known[text] - 1
+	}
+	return codes
 }
 
 // addHashes mixes the values of some rows of one side into their hashes.
@@ -57,15 +76,22 @@ func (c column) holdsInts() bool {
 // pair is a row of each side, and the place that its caller has for it.
 type pair struct{ left, right, place int32 }
 
-// doubtful drops the pairs that are plainly equal. Its loops make no call, so their cache misses overlap.
-func (c column) doubtful(pairs []pair) (rest []pair) {
+// doubtful appends to rest the pairs that are not plainly equal. Its loops make no call, so their cache misses overlap.
+func (c column) doubtful(rest, pairs []pair) []pair {
 	switch a, b := c.sides[leftSide], c.sides[rightSide]; {
 	case c.holdsInts():
-		rest = unlike(a.Ints(), b.Ints(), pairs)
+		rest = unlike(rest, a.Ints(), b.Ints(), pairs)
 	case a.Type().IsFloat():
-		rest = unlike(a.Floats(), b.Floats(), pairs)
+		rest = unlike(rest, a.Floats(), b.Floats(), pairs)
+	case c.leftCodes() != nil:
+		left, right, leftCodes := a.Text().Codes, b.Text().Codes, c.leftCodes()
+		for _, p := range pairs {
+			if int(left[p.left]) != leftCodes[right[p.right]] {
+				rest = append(rest, p)
+			}
+		}
 	default:
-		return pairs
+		return append(rest, pairs...)
 	}
 	if left, right := c.sides[leftSide].Nulls(), c.sides[rightSide].Nulls(); left != nil || right != nil {
 		for _, p := range pairs {
@@ -77,7 +103,7 @@ func (c column) doubtful(pairs []pair) (rest []pair) {
 	return rest
 }
 
-func unlike[T int64 | float64](left, right []T, pairs []pair) (rest []pair) {
+func unlike[T int64 | float64](rest []pair, left, right []T, pairs []pair) []pair {
 	for _, p := range pairs {
 		if left[p.left] != right[p.right] {
 			rest = append(rest, p)

@@ -146,3 +146,32 @@ func BenchmarkMillionRows(b *testing.B) {
 		})
 	}
 }
+
+func TestRowsWithIdsMatchACountByHand(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	build := func(rows int) (*table.Table, map[string]bool) {
+		ids, words, lines := make([]int64, rows), make([]string, rows), map[string]bool{}
+		for row, id := range random.Perm(rows + 3)[:rows] {
+			ids[row], words[row] = int64(id-5), fmt.Sprint(random.IntN(2)+rows%2)
+			lines[fmt.Sprint(ids[row], " ", words[row])] = true
+		}
+		var text table.TextBuilder
+		for _, word := range words {
+			text.Add(word)
+		}
+		return of(ints(ids...), text.Column(nil)), lines
+	}
+	for range 300 {
+		left, ours := build(random.IntN(80))
+		right, theirs := build(random.IntN(80))
+		want := 0
+		for line := range ours {
+			if !theirs[line] {
+				want++
+			}
+		}
+		if d := Tables(left, right, Options{}); len(d.Unequal) != want {
+			t.Fatalf("%d rows differ, want %d", len(d.Unequal), want)
+		}
+	}
+}

@@ -31,6 +31,9 @@ func (m *matcher) done() bool { return len(m.free[leftSide]) == 0 || len(m.free[
 
 // pairEqual pairs the rows that are equal.
 func (m *matcher) pairEqual() {
+	if m.pairByKey() {
+		return
+	}
 	exact := slices.DeleteFunc(slices.Clone(m.columns), func(c column) bool { return hasFloats(c.sides[leftSide].Type()) })
 	m.pairVerified(m.extend(m.runKeys(), grids[0], m.columns...))
 	if len(exact) == len(m.columns) || m.done() {
@@ -70,6 +73,11 @@ func (m *matcher) contested(k keys) (rows [2][]int32) {
 // pairVerified pairs the free rows whose keys match and whose values prove to be equal.
 func (m *matcher) pairVerified(k keys) {
 	m.propose(join(k))
+	m.verify()
+}
+
+// verify keeps those of the proposed partners that are equal.
+func (m *matcher) verify() {
 	for i, wrong := range m.unequal(m.free[leftSide], make([]bool, len(m.columns))) {
 		if wrong {
 			m.partner[m.free[leftSide][i]] = -1
@@ -154,7 +162,7 @@ func (m *matcher) unequal(rows []int32, columnDiffers []bool) []bool {
 	differs := [2][]bool{columnDiffers, make([]bool, len(columnDiffers))}
 	both(len(rows), func(half int) {
 		const block = 1024
-		var pairs []pair
+		var pairs, doubtful []pair
 		for lo, end := half*len(rows)/2, (half+1)*len(rows)/2; lo < end; lo += block {
 			pairs = pairs[:0]
 			for i := lo; i < min(lo+block, end); i++ {
@@ -163,7 +171,8 @@ func (m *matcher) unequal(rows []int32, columnDiffers []bool) []bool {
 				}
 			}
 			for k, c := range m.columns {
-				for _, p := range c.doubtful(pairs) {
+				doubtful = c.doubtful(doubtful[:0], pairs)
+				for _, p := range doubtful {
 					if !c.equal(int(p.left), int(p.right)) {
 						wrong[p.place], differs[half][k] = true, true
 					}
