@@ -12,6 +12,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/engine/syntax"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // run is one request on its way through the cells.
@@ -50,15 +51,15 @@ func (r report) cutShort() bool {
 	return slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.lead != nil && o.lead.Kind == diag.Limit })
 }
 
-func (r report) bytes() (bytes int) {
+func (r report) tables() (tables []*table.Table) {
 	for _, o := range r.outcomes {
 		for _, side := range []*attempt{o.native, o.reference} {
 			if side != nil {
-				bytes += bytesOf(side.table)
+				tables = append(tables, side.table)
 			}
 		}
 	}
-	return bytes
+	return tables
 }
 
 // statementsOf finds the statements of a SQL cell. A PySpark cell has none.

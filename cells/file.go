@@ -159,7 +159,7 @@ func (r *run) loadTable(source Table) (loaded load.File, id content, err error) 
 	}
 	defer report(1)
 	if loaded, err = load.ReadReporting(source.fileName(), data, source.Options, report); err == nil {
-		r.tables.put(id, loaded, bytesOf(loaded.Table))
+		r.tables.put(id, loaded, 0, loaded.Table)
 	}
 	return loaded, id, err
 }

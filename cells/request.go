@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/windownotebook/window-notebook/cells/load"
 	"github.com/windownotebook/window-notebook/engine"
@@ -119,7 +120,7 @@ type Cell struct {
 
 // key identifies the cell among others.
 func (c Cell) key() string {
-	return fmt.Sprintln(c.Language == PySpark, c.Dialect.syntax(), len(c.Source)) + c.Source
+	return strconv.FormatBool(c.Language == PySpark) + strconv.FormatBool(c.Dialect == SparkDialect) + strconv.Itoa(len(c.Source)) + " " + c.Source
 }
 
 // Cell is the cell that is to run.

@@ -2,6 +2,7 @@ package cells_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/windownotebook/window-notebook/cells"
@@ -16,6 +17,15 @@ type counting struct {
 	runs int
 }
 
+func newCounting(t *testing.T) *counting {
+	db, err := duck.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(db.Close)
+	return &counting{Reference: db}
+}
+
 func (c *counting) Open() cells.Session {
 	c.Session = c.Reference.Open()
 	return c
@@ -27,12 +37,7 @@ func (c *counting) Run(ctx context.Context, statement cells.Statement) (cells.An
 }
 
 func TestPagingAndExplainingRunNeitherEngineAgain(t *testing.T) {
-	db, err := duck.New()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer db.Close()
-	reference, nativeRuns := &counting{Reference: db}, 0
+	reference, nativeRuns := newCounting(t), 0
 	runner := cells.NewRunner(reference)
 	runner.Spoil(func(result *table.Table) *table.Table {
 		nativeRuns++
@@ -48,5 +53,19 @@ func TestPagingAndExplainingRunNeitherEngineAgain(t *testing.T) {
 	explained(t, runner, request)
 	if nativeRuns != 1 || reference.runs != 1 {
 		t.Errorf("the native engine ran %d times and DuckDB %d", nativeRuns, reference.runs)
+	}
+}
+
+func TestTheCellsOfALongNotebookAreReplayedOnce(t *testing.T) {
+	reference := newCounting(t)
+	runner := cells.NewRunner(reference)
+	request := cells.Request{Source: "SELECT sum(i) FROM t", Above: []cells.Cell{{Source: "CREATE TABLE t (i INTEGER)"}}}
+	for i := range 300 {
+		request.Above = append(request.Above, cells.Cell{Source: fmt.Sprintf("INSERT INTO t VALUES (%d)", i)}, cells.Cell{Source: "FROM t"})
+	}
+	only(t, runner, request)
+	reference.runs = 0
+	if got := *only(t, runner, request).Native.Values[0][0]; got != "44850" || reference.runs != 1 {
+		t.Errorf("got %s, from %d statements", got, reference.runs)
 	}
 }

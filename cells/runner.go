@@ -25,6 +25,7 @@ type Runner struct {
 	tables  cache[content, load.File]
 	states  cache[stateKey, state]
 	reports cache[reportKey, report]
+	queries cache[Cell, bool]
 	lastID  uint64
 }
 
@@ -41,7 +42,8 @@ func NewRunner(reference Reference) *Runner {
 		native:    realEngine(),
 		seed:      maphash.MakeSeed(),
 		tables:    cache[content, load.File]{maxItems: 128, maxBytes: 256 << 20},
-		states:    cache[stateKey, state]{maxItems: 256, maxBytes: 256 << 20},
+		states:    cache[stateKey, state]{maxItems: 4096, maxBytes: 256 << 20},
+		queries:   cache[Cell, bool]{maxItems: 4096, maxBytes: 16 << 20},
 		reports:   cache[reportKey, report]{maxItems: 16, maxBytes: 128 << 20},
 	}
 }
@@ -108,7 +110,7 @@ func (r *run) respond(request Request) (Response, error) {
 		}
 		r.engine, r.allRanks = request.Engine, request.AllRanks
 		if found = r.cell(request.Cell()); !request.Page.All && !found.cutShort() {
-			r.reports.put(key, found, found.bytes()+r.state.bytes()+text.Len())
+			r.reports.put(key, found, text.Len(), append(found.tables(), r.state.tables()...)...)
 		}
 	}
 	if request.Export != "" {

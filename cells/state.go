@@ -6,6 +6,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/phrase"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 // state is what the statements so far have left behind.
@@ -26,11 +27,14 @@ type stateKey struct {
 	source string
 }
 
-func (s state) bytes() (bytes int) {
+// entryBytes is about what a catalog takes for each table or view, beside its rows.
+const entryBytes = 256
+
+func (s state) tables() (tables []*table.Table) {
 	for _, entry := range s.catalog.Entries() {
-		bytes += bytesOf(entry.Table)
+		tables = append(tables, entry.Table)
 	}
-	return bytes
+	return tables
 }
 
 // replay brings the run from its tables to the state that the request's cell starts from. The cells
@@ -40,7 +44,7 @@ func (r *run) replay(request Request) error {
 	defer func() { r.replaying = false }()
 	withPython := needsPython(request)
 	for _, cell := range request.Above {
-		if cell.Language == PySpark && !withPython {
+		if cell.Language == PySpark && !withPython || r.onlyQueries(cell) {
 			continue
 		}
 		if known, ok := r.states.get(stateKey{r.state.id, cell.key()}); ok {
@@ -52,11 +56,23 @@ func (r *run) replay(request Request) error {
 	return nil
 }
 
+// onlyQueries reports whether a cell surely changes nothing. It remembers, since every cell below asks.
+func (r *Runner) onlyQueries(cell Cell) bool {
+	only, known := r.queries.get(cell)
+	if !known {
+		only = cell.Language != PySpark &&
+			!slices.ContainsFunc(statementsOf(cell), func(span diag.Span) bool { return mayChangeState(span.Text(cell.Source)) })
+		r.queries.put(cell, only, len(cell.Source))
+	}
+	return only
+}
+
 // remember gives the present state its identity, and caches it as what key leads to.
 func (r *run) remember(key stateKey) {
 	r.lastID++
 	r.state.id = r.lastID
-	r.states.put(key, r.state, r.state.bytes()+len(key.source))
+	tables := r.state.tables()
+	r.states.put(key, r.state, entryBytes*len(tables)+len(key.source), tables...)
 }
 
 // catchUp makes the session hold the state.
