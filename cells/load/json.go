@@ -2,8 +2,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +17,7 @@ func (r *reader) json(content []byte) error {
 	if err != nil {
 		return err
 	}
-	rows, starts, err := r.records(text, 0, len(text))
+	rows, starts, err := r.allRecords(text)
 	if err != nil {
 		return err
 	}
@@ -72,37 +70,7 @@ func (r *reader) unwrap(text string, outer *objects, starts []int) (*objects, []
 	}
 	array := outer.column(outer.index[candidates[0]])[0]
 	start := strings.Index(text, array)
-	return r.records(text, start, start+len(array))
-}
-
-// records reads the objects in part of a text, and gives where each starts.
-func (r *reader) records(text string, from, to int) (rows *objects, starts []int, err error) {
-	rows = &objects{}
-	part := text[from:to]
-	decoder := jsontext.NewDecoder(strings.NewReader(part))
-	for {
-		kind, depth := decoder.PeekKind(), decoder.StackDepth()
-		at := to - len(strings.TrimLeft(part[decoder.InputOffset():], " \t\r\n,"))
-		switch {
-		case kind == '{':
-			if starts, err = append(starts, at), rows.add(decoder, part); rows.count%(1<<14) == 0 {
-				r.progress(0.7 * float64(at) / float64(len(text)))
-			}
-		case kind == '[' && depth == 0 || kind == ']' || kind == 0:
-			_, err = decoder.ReadToken()
-		default:
-			return nil, nil, problemAt(lineAt(text, at), `has %.20q where a row must stand, as an object such as {"day": 1}`, text[at:min(to, at+20)])
-		}
-		if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			return nil, nil, problemAt(lineAt(text, min(from+int(fault.ByteOffset), to)), "is not JSON: %v", fault.Err)
-		}
-		if errors.Is(err, io.EOF) {
-			return rows, starts, nil
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
+	return records(text, start, start+len(array), r.progress)
 }
 
 // objects holds the JSON text of each key's values. A key that an object lacks has "".
