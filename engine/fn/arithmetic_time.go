@@ -91,8 +91,11 @@ func shiftStamps(sign int64) body {
 	return func(in batch) (*table.Column, error) {
 		stamps, by := in.args[0].Ints(), in.args[1].Intervals()[0]
 		step, fits := by.Length().Int64()
-		if !in.args[1].IsConst() || by.Months != 0 || !fits || step > tame || step < -tame || !allWithin(stamps, -tame, tame) {
+		if !in.args[1].IsConst() || !fits || step > tame || step < -tame || !allWithin(stamps, -tame, tame) {
 			return general(in)
+		}
+		if by.Months != 0 {
+			return shiftByDay(in, general)
 		}
 		out := make([]int64, in.rows)
 		for i, stamp := range stamps {
@@ -100,6 +103,23 @@ func shiftStamps(sign int64) body {
 		}
 		return table.New(in.result, out, in.nulls()), nil
 	}
+}
+
+// shiftByDay shifts each day's midnight, since the rest of the day moves with it.
+func shiftByDay(in batch, shift body) (*table.Column, error) {
+	days, picks := daysSpanned(in, 0)
+	if days == nil {
+		return shift(in)
+	}
+	moved, err := shift(in.over(0, days))
+	if err != nil || !allWithin(moved.Ints(), -tame, tame) {
+		return shift(in)
+	}
+	out, from, to := make([]int64, in.rows), days.Ints(), moved.Ints()
+	for i, stamp := range in.args[0].Ints() {
+		out[i] = stamp - from[picks[i]] + to[picks[i]]
+	}
+	return table.New(in.result, out, in.nulls()), nil
 }
 
 func subtractStamps(in batch) (*table.Column, error) {

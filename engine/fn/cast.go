@@ -75,7 +75,7 @@ func (c casting) run() (*table.Column, error) {
 	isNumber := func(t table.Type) bool { return t.IsNumeric() || t.Kind == kBool }
 	switch {
 	case c.to.Kind == kText:
-		return eachRow(c.batch(), func(i int) (string, error) { return c.from.String(i), nil })
+		return body(asText).byDayIf(from.Kind == kDate, 0)(c.batch())
 	case from.Kind == kText:
 		return c.parse()
 	case isNumber(from) && isNumber(c.to):
@@ -88,6 +88,10 @@ func (c casting) run() (*table.Column, error) {
 		return c.structure()
 	}
 	return c.impossible()
+}
+
+func asText(in batch) (*table.Column, error) {
+	return eachText(in, func(out []byte, i int) ([]byte, error) { return in.args[0].Append(out, i), nil })
 }
 
 func (c casting) impossible() (*table.Column, error) {

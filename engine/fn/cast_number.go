@@ -100,9 +100,12 @@ func (c casting) rescale() (*table.Column, error) {
 	})
 }
 
-// rescaleNarrow is the cast if it adds decimal places, or none, and all stays within 64 bits; else nil.
+// rescaleNarrow is the cast if it stays within 64 bits; else nil.
 func (c casting) rescaleNarrow(shift int, bounds valueRange) *table.Column {
-	if c.from.IsWide() || shift < 0 || shift > narrowDigits {
+	if shift < 0 {
+		return withoutDigits(c.batch(), -shift, halfAway)
+	}
+	if c.from.IsWide() || shift > narrowDigits {
 		return nil
 	}
 	values, factor := c.from.Ints(), int64(table.Pow10(shift).Lo)
@@ -206,4 +209,42 @@ func divideRounding(v, divisor table.Int128, away roundingMode) table.Int128 {
 		quotient, _ = quotient.Add(table.Wide(sign))
 	}
 	return quotient
+}
+
+// dropDigits is divideRounding by a power of ten, for a whole column of 64 bits.
+func dropDigits(values []int64, digits int, away roundingMode) []int64 {
+	divisor := table.Pow10(digits).Lo
+	var stays [4]uint64 // the greatest remainder that does not round away, by sign and by parity
+	for i := range stays {
+		switch negative, odd := i&2 != 0, i&1 != 0; {
+		case away(negative, odd, -1):
+		case away(negative, odd, 0):
+			stays[i] = divisor/2 - 1
+		case away(negative, odd, 1):
+			stays[i] = divisor / 2
+		default:
+			stays[i] = divisor
+		}
+	}
+	out := make([]int64, len(values))
+	for i, v := range values {
+		sign := v >> 63
+		size := uint64(v ^ sign - sign)
+		quotient := size / divisor
+		rounded := int64(quotient) + oneIf(size%divisor > stays[uint64(sign)&2|quotient&1])
+		out[i] = rounded ^ sign - sign
+	}
+	return out
+}
+
+// withoutDigits rounds off the last digits of the first argument, if 64 bits suffice and its type holds them all; else nil.
+func withoutDigits(in batch, digits int, away roundingMode) *table.Column {
+	if in.args[0].IsWide() || digits < 1 || digits > narrowDigits {
+		return nil
+	}
+	out := dropDigits(in.args[0].Ints(), digits, away)
+	if least, greatest := boundsOf(in.result).narrow(); !allWithin(out, least, greatest) {
+		return nil
+	}
+	return table.New(in.result, out, in.nulls())
 }

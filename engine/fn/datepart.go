@@ -111,17 +111,17 @@ func datePartFuncs() []*Func {
 			}))),
 		define("epoch_us", "epoch_us(value)", "Like epoch, in microseconds.", "epoch_us("+exampleStamp+")", ofKinds(timeKinds, kBigInt, epochIn(1))),
 		define("dayname", "dayname(date)", "The day of the week, in English.", "dayname(DATE '2024-02-29')",
-			ofKinds(momentKinds, kText, ofMoment(func(m moment) string { return midnight(m.days).Weekday().String() }))),
+			ofKinds(momentKinds, kText, ofDay(func(days int64) string { return midnight(days).Weekday().String() }))),
 		define("monthname", "monthname(date)", "The month, in English.", "monthname(DATE '2024-02-29')",
-			ofKinds(momentKinds, kText, ofMoment(func(m moment) string { return midnight(m.days).Month().String() }))),
+			ofKinds(momentKinds, kText, ofDay(func(days int64) string { return midnight(days).Month().String() }))),
 		define("last_day", "last_day(date)", "The last day of the month.", "last_day(DATE '2024-02-10')",
-			ofKinds(momentKinds, kDate, ofMoment(func(m moment) int64 {
-				year, month, _ := yearMonthDay(m.days)
+			ofKinds(momentKinds, kDate, ofDay(func(days int64) int64 {
+				year, month, _ := yearMonthDay(days)
 				return daysFrom(year, month+1, 0)
 			}))),
 		define("days_in_month", "days_in_month(date)", "The number of days in the month.", "days_in_month(DATE '2024-02-10')",
-			ofKinds(momentKinds, kBigInt, ofMoment(func(m moment) int64 {
-				year, month, _ := yearMonthDay(m.days)
+			ofKinds(momentKinds, kBigInt, ofDay(func(days int64) int64 {
+				year, month, _ := yearMonthDay(days)
 				return monthLength(year, month)
 			}))),
 	)
@@ -147,7 +147,7 @@ func (m moment) micros() table.Int128 {
 }
 
 func momentOfStamp(stamp int64) moment {
-	return moment{dateOfStamp(stamp), floorMod(stamp, table.MicrosPerDay)}
+	return moment{dateOfStamp(stamp), clockOf(stamp)}
 }
 
 func momentsOf(c *table.Column) func(row int) moment {
@@ -181,12 +181,18 @@ func (p datePart) read(in batch) (*table.Column, error) {
 		return pure1(func(d table.Duration) int64 { return p.ofClock(d.Micros) })(in)
 	case t.Kind == kInterval && p.ofInterval != nil:
 		return pure1(func(d table.Duration) int64 { return int64(p.ofInterval(d)) })(in)
+	case p.ofClock != nil && slices.Contains(stampKinds, t.Kind) && allWithin(in.args[0].Ints(), -tame, tame):
+		out := make([]int64, in.rows)
+		for i, stamp := range in.args[0].Ints() {
+			out[i] = p.ofClock(clockOf(stamp))
+		}
+		return table.New(in.result, out, in.nulls()), nil
 	case p.ofClock != nil:
 		return ofMoment(func(m moment) int64 { return p.ofClock(m.clock) })(in)
 	case t.Kind == kInterval, t.Kind == kTime:
 		return eachRow(in, func(int) (int64, error) { return 0, noSuchPart(t, p.name) })
 	}
-	return ofMoment(func(m moment) int64 { return int64(p.ofDate(midnight(m.days))) })(in)
+	return ofDay(func(days int64) int64 { return int64(p.ofDate(midnight(days))) })(in)
 }
 
 func noSuchPart(t table.Type, name string) error {

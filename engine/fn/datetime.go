@@ -10,9 +10,9 @@ import (
 )
 
 func dateFuncs() []*Func {
-	twoMoments := func(count unitCounter) signatures {
+	twoMoments := func(count body) signatures {
 		return forKinds([]table.Kind{kDate, kStamp, kStampTZ, kTime}, func(k table.Kind) signatures {
-			return takes(kText, k, k).gives(kBigInt, countingUnits(count))
+			return takes(kText, k, k).gives(kBigInt, count)
 		})
 	}
 	return []*Func{
@@ -26,9 +26,9 @@ func dateFuncs() []*Func {
 		define("time_bucket", "time_bucket(width, value [, origin or offset])", "The start of the bucket that a value lies in. Buckets count from 2000-01-03, or from 2000-01-01 if they are months.",
 			"time_bucket(INTERVAL 15 MINUTES, "+exampleStamp+")", bucketing()),
 		define("date_diff, datediff", "date_diff(part, start, end)", "How many boundaries of a part lie between two values.",
-			"date_diff('month', DATE '2024-01-31', DATE '2024-02-01')", twoMoments(boundariesBetween)),
+			"date_diff('month', DATE '2024-01-31', DATE '2024-02-01')", twoMoments(countBoundaries)),
 		define("date_sub, datesub", "date_sub(part, start, end)", "How many whole parts fit between two values.",
-			"date_sub('month', DATE '2024-01-31', DATE '2024-02-01')", twoMoments(wholeUnitsBetween)),
+			"date_sub('month', DATE '2024-01-31', DATE '2024-02-01')", twoMoments(countingUnits(wholeUnitsBetween))),
 		define("date_add", "date_add(value, interval)", "The same as value + interval.", "date_add(DATE '2024-01-31', INTERVAL 1 MONTH)", temporalSums()),
 		define("age", "age([end,] start)", "The years, months, days and time from start to end, which is today unless given.", "age(DATE '2024-03-01', DATE '1990-06-15')",
 			forKinds(stampKinds, func(k table.Kind) signatures {
@@ -124,7 +124,21 @@ func (u timeUnit) truncate(m moment) moment {
 	return moment{m.days, m.clock - m.clock%u.micros}
 }
 
+// constantUnit is the unit that all rows name, or else the zero unit.
+func constantUnit(parts *table.Column) timeUnit {
+	if !parts.IsConst() || parts.IsNull(0) {
+		return timeUnit{}
+	}
+	unit, _ := unitNamed(parts.String(0))
+	return unit
+}
+
 func truncateMoments(in batch) (*table.Column, error) {
+	unit := constantUnit(in.args[0])
+	return body(truncateEach).byDayIf(unit.months > 0 || unit.days > 0, 1)(in)
+}
+
+func truncateEach(in batch) (*table.Column, error) {
 	unitOf, parts, at := remembering(unitNamed), in.args[0].Text(), momentsOf(in.args[1])
 	return eachRow(in, func(i int) (int64, error) {
 		unit, err := unitOf(parts.At(i))
@@ -170,6 +184,24 @@ func countingUnits(count unitCounter) body {
 			return count(unit, from, to), nil
 		})
 	}
+}
+
+// countBoundaries subtracts the numbers of the two ends' days or months, if it counts those.
+func countBoundaries(in batch) (*table.Column, error) {
+	unit := constantUnit(in.args[0])
+	if unit.months == 0 && unit.days != 1 || in.args[1].Type().Kind == kTime {
+		return countingUnits(boundariesBetween)(in)
+	}
+	number := ofDay(func(days int64) int64 { return boundariesBetween(unit, moment{}, moment{days: days}) })
+	var ends [2]*table.Column
+	for i, end := range in.args[1:] {
+		if ends[i] = end; unit.days != 1 || end.Type().Kind != kDate || !allWithin(end.Ints(), 1-table.InfiniteDate, table.InfiniteDate-1) {
+			ends[i], _ = number(in.with(end)) // it cannot fail
+		}
+	}
+	out := make([]int64, in.rows)
+	subtractInts(out, ends[1].Ints(), ends[0].Ints())
+	return table.New(in.result, out, ends[0].Nulls().Or(ends[1].Nulls())), nil
 }
 
 func boundariesBetween(unit timeUnit, from, to moment) int64 {

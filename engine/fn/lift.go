@@ -42,14 +42,9 @@ func (compute body) viaDictionary(in batch) (*table.Column, error) {
 	}
 	// NULL joins the dictionary as its last entry, since not every function passes it through.
 	null := len(text.Dict)
-	small := batch{in.result, null + 1, make([]*table.Column, len(in.args))}
-	for i, arg := range in.args {
-		small.args[i] = arg.Slice(0, small.rows)
-	}
-	nulls := table.NewBitmap(small.rows)
+	nulls := table.NewBitmap(null + 1)
 	nulls.Set(null)
-	small.args[at] = table.New(source.Type(), append(slices.Clip(text.Dict), ""), nulls)
-	entries, err := compute(small)
+	entries, err := compute(in.over(at, table.New(source.Type(), append(slices.Clip(text.Dict), ""), nulls)))
 	if err != nil {
 		return compute(in) // the entry at fault may be unused
 	}
@@ -60,6 +55,16 @@ func (compute body) viaDictionary(in batch) (*table.Column, error) {
 		}
 	}
 	return entries.Take(picks), nil
+}
+
+// over is the shorter batch that has some entries for one argument. The others are constant.
+func (in batch) over(at int, entries *table.Column) batch {
+	small := batch{in.result, entries.Len(), make([]*table.Column, len(in.args))}
+	for i, arg := range in.args {
+		small.args[i] = arg.Slice(0, small.rows)
+	}
+	small.args[at] = entries
+	return small
 }
 
 // nulls marks the rows where any argument is NULL.
@@ -120,6 +125,16 @@ func eachRow[R table.Scalar](in batch, at func(row int) (R, error)) (*table.Colu
 	return table.New(in.result, values, nulls.Or(more)), nil
 }
 
+// eachText is eachRow for a function that appends its text to out.
+func eachText(in batch, write func(out []byte, row int) ([]byte, error)) (*table.Column, error) {
+	const usualSize = 64
+	var slab table.Slab
+	return eachRow(in, func(i int) (string, error) {
+		text, err := write(slab.Spare(usualSize), i)
+		return slab.Adopt(text), err
+	})
+}
+
 // lift1, lift2 and lift3 make a body of a function of one row that may fail.
 func lift1[A, R table.Scalar](f func(A) (R, error)) body {
 	return func(in batch) (*table.Column, error) {
@@ -146,8 +161,15 @@ func lift3[A, B, C, R table.Scalar](f func(A, B, C) (R, error)) body {
 func pure1[A, R table.Scalar](f func(A) R) body {
 	return func(in batch) (*table.Column, error) {
 		out := make([]R, in.rows)
-		for i, a := range table.Values[A](in.args[0]) {
-			out[i] = f(a)
+		if ofText, ok := any(f).(func(string) R); ok { // which spares a copy of the strings
+			text := in.args[0].Text()
+			for i := range out {
+				out[i] = ofText(text.At(i))
+			}
+		} else {
+			for i, a := range table.Values[A](in.args[0]) {
+				out[i] = f(a)
+			}
 		}
 		return table.New(in.result, out, in.nulls()), nil
 	}

@@ -212,6 +212,11 @@ func (r rounding) exacts(in batch) (*table.Column, error) {
 	if len(in.args) == 1 && scale == 0 {
 		return firstArg(in)
 	}
+	if last := in.args[len(in.args)-1]; len(in.args) == 1 || last.IsConst() && last.Ints()[0] >= 0 {
+		if rounded := withoutDigits(in, scale-in.result.Scale, r.exact); rounded != nil {
+			return rounded, nil
+		}
+	}
 	return checkedExact(in, func(v table.Int128, row int) (table.Int128, bool) {
 		places := 0
 		if len(in.args) > 1 {

@@ -110,23 +110,27 @@ func parseTimeFormat(format string) ([]timeToken, error) {
 }
 
 func formatMoments(in batch) (*table.Column, error) {
+	readsClock := func(token timeToken) bool { return strings.IndexByte("HIMSgfnp", token.letter) >= 0 }
+	tokens, _ := parseTimeFormat(in.args[1].Text().At(0))
+	return body(formatEach).byDayIf(in.args[0].Type().Kind == kDate || !slices.ContainsFunc(tokens, readsClock), 0)(in)
+}
+
+func formatEach(in batch) (*table.Column, error) {
 	parse, at, formats := remembering(parseTimeFormat), momentsOf(in.args[0]), in.args[1].Text()
 	zoned := in.args[0].Type().Kind == kStampTZ
-	var out []byte
-	return eachRow(in, func(i int) (string, error) {
+	return eachText(in, func(out []byte, i int) ([]byte, error) {
 		tokens, err := parse(formats.At(i))
 		m := at(i)
 		if err != nil || !m.finite() {
-			return in.args[0].String(i), err
+			return in.args[0].Append(out, i), err
 		}
 		t := midnight(m.days).Add(time.Duration(m.clock) * time.Microsecond)
-		out = out[:0]
 		for _, token := range tokens {
 			if out = append(out, token.before...); token.letter != 0 && (token.letter != 'Z' || zoned) {
 				out = token.append(out, int64(token.number(t)))
 			}
 		}
-		return string(out), nil
+		return out, nil
 	})
 }
 
@@ -134,7 +138,7 @@ func (token timeToken) append(out []byte, n int64) []byte {
 	if token.names != nil {
 		return append(out, token.names[n-token.least]...)
 	}
-	digits := strconv.FormatInt(n, 10)
+	digits := strconv.AppendInt(make([]byte, 0, 20), n, 10)
 	for i := len(digits); i < token.digits && n >= 0 && !token.unpadded; i++ {
 		out = append(out, '0')
 	}

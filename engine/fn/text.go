@@ -130,15 +130,23 @@ func (in batch) strictIf(strict bool) batch {
 }
 
 func joinTexts(in batch, parts []*table.Column, separator func(row int) string) (*table.Column, error) {
-	var present []string
-	return eachRow(in, func(i int) (string, error) {
-		present = present[:0]
-		for _, part := range parts {
-			if !part.IsNull(i) {
-				present = append(present, part.Text().At(i))
+	texts := make([]table.Text, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text()
+	}
+	return eachText(in, func(out []byte, row int) ([]byte, error) {
+		between, next := "", separator(row)
+		for i, part := range parts {
+			if part.IsNull(row) {
+				continue
 			}
+			text := texts[i].At(row)
+			if err := checkTextSize(1, len(out)+len(next)+len(text)); err != nil {
+				return nil, err
+			}
+			out, between = append(append(out, between...), text...), next
 		}
-		return joinChecked(present, separator(i))
+		return out, nil
 	})
 }
 

@@ -51,6 +51,9 @@ func (c *Column) Append(out []byte, row int) []byte {
 }
 
 func (c *Column) appendExact(out []byte, row int) []byte {
+	if c.typ.Scale == 0 && !c.IsWide() {
+		return strconv.AppendInt(out, c.Ints()[row], 10)
+	}
 	digits := make([]byte, 0, 40)
 	if c.IsWide() {
 		digits = c.Wides()[row].Big().Append(digits, 10)

@@ -2,7 +2,7 @@ package table
 
 import (
 	"slices"
-	"strings"
+	"unsafe"
 )
 
 const (
@@ -16,7 +16,7 @@ type TextBuilder struct {
 	text   Text
 	codes  map[string]uint32
 	unique bool // the trial found few repeats, so codes is given up
-	slab   strings.Builder
+	slab   Slab
 }
 
 // Reserve makes room for more rows.
@@ -29,7 +29,7 @@ func (b *TextBuilder) Add(value string) {
 	}
 	code, known := b.codes[value]
 	if !known {
-		code, value = uint32(len(b.text.Dict)), b.keep(value)
+		code, value = uint32(len(b.text.Dict)), b.slab.Keep(value)
 		b.text.Dict = append(b.text.Dict, value)
 		if code == trialSize && len(b.text.Codes) < trialSize+trialSize/100 {
 			b.codes, b.unique = nil, true
@@ -40,15 +40,24 @@ func (b *TextBuilder) Add(value string) {
 	b.text.Codes = append(b.text.Codes, code)
 }
 
-// keep copies value into a slab, so that a million strings are not a million allocations.
-func (b *TextBuilder) keep(value string) string {
-	if b.slab.Cap()-b.slab.Len() < len(value) {
-		size := max(len(value), min(2*b.slab.Cap()+64, slabSize))
-		b.slab.Reset()
-		b.slab.Grow(size)
+// Slab holds strings end to end, so that a million are not a million allocations. The zero value is ready to use.
+type Slab struct{ bytes []byte }
+
+// Keep gives a copy of value.
+func (s *Slab) Keep(value string) string { return s.Adopt(append(s.Spare(len(value)), value...)) }
+
+// Spare is an empty slice to append the next string to, with at least so much room.
+func (s *Slab) Spare(room int) []byte {
+	if cap(s.bytes)-len(s.bytes) < room {
+		s.bytes = make([]byte, 0, max(room, min(2*cap(s.bytes)+64, slabSize)))
 	}
-	b.slab.WriteString(value)
-	return b.slab.String()[b.slab.Len()-len(value):]
+	return s.bytes[len(s.bytes):]
+}
+
+// Adopt gives what was appended to Spare as a string. The caller must not write to it again.
+func (s *Slab) Adopt(text []byte) string {
+	s.bytes = s.bytes[:min(len(s.bytes)+len(text), cap(s.bytes))] // if it outgrew the slab, that is spent
+	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 // Column is the rows added so far.

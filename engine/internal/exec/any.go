@@ -22,8 +22,9 @@ func (a answers) column() *table.Column { return table.New(table.Boolean.Type(),
 
 // record notes, for some rows, how their values compare with a set that is not empty.
 func (a answers) record(left, set *table.Column, rows []int32, holds func(i int) bool) {
+	nulls, doubtful := left.Nulls(), set.Nulls() != nil
 	for i, row := range rows {
-		if a.holds[row] = holds(i); left.IsNull(i) || !a.holds[row] && set.Nulls() != nil {
+		if a.holds[row] = holds(i); nulls.Has(i) || doubtful && !a.holds[row] {
 			a.unknown.Set(int(row))
 		}
 	}
@@ -43,20 +44,19 @@ func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, a
 	if set.Len() == 0 {
 		return nil
 	}
-	both := table.Concat(left, set)
-	ranks, distinct := order.Sort(e.pool, both.Len(), order.Key{Column: both}).Ranks()
-	inSet, least, greatest := table.NewBitmap(distinct), int64(math.MaxInt64), int64(-1)
-	for i, rank := range ranks[left.Len():] {
+	of, count := e.number(sideOf(left), sideOf(set))
+	ranks, inSet, least, greatest := of[0], table.NewBitmap(count), int64(math.MaxInt64), int64(-1)
+	for i, rank := range of[1] {
 		if !set.IsNull(i) {
 			inSet.Set(int(rank))
 			least, greatest = min(least, int64(rank)), max(greatest, int64(rank))
 		}
 	}
-	test, ok := anyTests[op]
-	if !ok {
-		test = func(value, _, _ int64) bool { return inSet.Has(int(value)) }
+	holds := func(i int) bool { return inSet.Has(int(ranks[i])) }
+	if test, ok := anyTests[op]; ok {
+		holds = func(i int) bool { return greatest >= 0 && test(int64(ranks[i]), least, greatest) }
 	}
-	answers.record(left, set, rows, func(i int) bool { return greatest >= 0 && test(int64(ranks[i]), least, greatest) })
+	answers.record(left, set, rows, holds)
 	return nil
 }
 
@@ -78,8 +78,8 @@ func (e *env) compareRows(op string, left, set *table.Column, rows []int32, answ
 			} else if op != "=" {
 				return e.compareWithAny(op, left, set, rows, answers)
 			}
-			ranks, distinct := order.Sort(e.pool, len(ours)+len(theirs), order.Keys(stacked(probes, keys)...)...).Ranks()
-			inSet := marked(ranks[len(ours):], distinct)
+			of, count := e.number(side{len(ours), probes}, side{len(theirs), keys})
+			ranks, inSet := of[0], marked(of[1], count)
 			for i, row := range pick(rows, ours) {
 				// Rows without NULLs come first on both sides, so a sure answer is known before a doubt.
 				if found := inSet.Has(int(ranks[i])); found && complete {

@@ -1,7 +1,9 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/par"
@@ -15,6 +17,7 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		return c
 	}
 	inputs, from := rel.inputsOf(expr)
+	shared := &constants{}
 	c := derived(rel.rows, from, func(rows int, from []*column) (*table.Column, error) {
 		if rows == 0 {
 			return table.Empty(expr.Type), nil
@@ -22,7 +25,7 @@ func (e *env) column(rel *relation, expr *plan.Expr) *column {
 		if expr.Op == plan.Const {
 			return expr.Value.Repeat(0, rows), nil
 		}
-		parts, err := inBatches(e, rows, inputs, from, expr.Has(unsplit), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
+		parts, err := inBatches(e, rows, inputs, from, shared, expr.Has(unsplit), func(b *batch, _ int) (*table.Column, error) { return b.eval(expr) })
 		if err != nil {
 			return nil, err
 		}
@@ -121,7 +124,7 @@ const unsplit = plan.HasSubquery | plan.HasVolatile
 
 // inBatches runs work on all cores, over pieces of the rows that fit the cache.
 // Subqueries use the Run and a seeded series counts the rows, so they take all the rows at once, on one goroutine.
-func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, atOnce bool, work func(b *batch, first int) (T, error)) ([]T, error) {
+func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, shared *constants, atOnce bool, work func(b *batch, first int) (T, error)) ([]T, error) {
 	values, err := each(from, (*column).get)
 	if err != nil {
 		return nil, err
@@ -132,7 +135,7 @@ func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, atO
 	}
 	results := make([]T, len(pieces))
 	return results, e.pool.Try(pieces, func(i int, piece par.Range) (err error) {
-		b := &batch{env: e, rows: piece.Hi - piece.Lo, known: make(map[*plan.Expr]*table.Column, len(inputs))}
+		b := &batch{env: e, constants: shared, rows: piece.Hi - piece.Lo, known: make(map[*plan.Expr]*table.Column, len(inputs))}
 		for j, input := range inputs {
 			b.known[input] = values[j].Slice(piece.Lo, piece.Hi)
 		}
@@ -144,12 +147,28 @@ func inBatches[T any](e *env, rows int, inputs []*plan.Expr, from []*column, atO
 // batch is at least one row, with the values computed for them so far.
 type batch struct {
 	*env
-	rows   int
-	known  map[*plan.Expr]*table.Column
-	parent *batch  // if set, this batch is some of the parent's rows:
-	picks  []int32 // these
+	constants *constants
+	rows      int
+	known     map[*plan.Expr]*table.Column
+	parent    *batch  // if set, this batch is some of the parent's rows:
+	picks     []int32 // these
 	// variables are those that a lambda sets for these rows. The parent's values that read them are another lambda's.
 	variables []*plan.Expr
+}
+
+// constants maps a value to a column of it, which the batches of one expression share.
+type constants = sync.Map
+
+func (b *batch) repeated(value *table.Column) *table.Column {
+	if grain := b.pool.Grain(); b.rows < grain/64 || b.rows > 2*grain {
+		return value.Repeat(0, b.rows)
+	}
+	if known, ok := b.constants.Load(value); ok && known.(*table.Column).Len() >= b.rows {
+		return known.(*table.Column).Slice(0, b.rows)
+	}
+	column := value.Repeat(0, b.rows)
+	b.constants.Store(value, column)
+	return column
 }
 
 // only is the batch of some rows, in order.
@@ -157,7 +176,7 @@ func (b *batch) only(rows []int32) *batch {
 	if len(rows) == b.rows {
 		return b
 	}
-	return &batch{env: b.env, rows: len(rows), known: map[*plan.Expr]*table.Column{}, parent: b, picks: rows}
+	return &batch{env: b.env, constants: b.constants, rows: len(rows), known: map[*plan.Expr]*table.Column{}, parent: b, picks: rows}
 }
 
 func (b *batch) lookUp(expr *plan.Expr) *table.Column {
@@ -173,7 +192,7 @@ func (b *batch) lookUp(expr *plan.Expr) *table.Column {
 
 func (b *batch) eval(expr *plan.Expr) (*table.Column, error) {
 	if expr.Op == plan.Const {
-		return expr.Value.Repeat(0, b.rows), nil
+		return b.repeated(expr.Value), nil
 	}
 	if value := b.lookUp(expr); value != nil {
 		return value, nil
@@ -262,12 +281,16 @@ func (b *batch) shortCircuit(expr *plan.Expr, failure error) (*table.Column, err
 // else the expression's last argument. A value is computed only for its own rows.
 func (b *batch) branch(expr *plan.Expr, tests int, test func(open *batch, i int) (table.Bitmap, *plan.Expr, error)) (*table.Column, error) {
 	var (
-		parts   []*table.Column
-		total   int32
-		open    = b
-		rows    = table.Sequence[int32](b.rows) // of b, that open holds
-		sources = make([]int32, b.rows)
+		parts []table.Part
+		open  = b
+		rows  []int32 // of b, that open holds, unless it is b
 	)
+	inBatch := func(picks []int32) []int32 {
+		if open == b {
+			return picks
+		}
+		return pick(rows, picks)
+	}
 	for i := 0; ; i++ {
 		taken, value := table.Bitmap(nil).Not(open.rows), expr.Args[len(expr.Args)-1]
 		if i < tests {
@@ -276,29 +299,26 @@ func (b *batch) branch(expr *plan.Expr, tests int, test func(open *batch, i int)
 				return nil, err
 			}
 		}
-		picks := taken.Rows()
-		if len(picks) == 0 {
+		switch taken.Count() {
+		case 0:
 			continue
-		}
-		if len(picks) == b.rows {
+		case b.rows:
 			return b.eval(value)
 		}
-		part, step := value.Value, int32(0)
-		if part == nil {
+		picks := taken.Rows()
+		part := table.Part{Values: cmp.Or(value.Value, b.known[value]), Rows: inBatch(picks)}
+		if part.Values == nil {
 			var err error
-			if part, err = open.only(picks).eval(value); err != nil {
+			if part.Values, err = open.only(picks).eval(value); err != nil {
 				return nil, err
 			}
-			step = 1
 		}
-		for n, pick := range picks {
-			sources[rows[pick]] = total + int32(n)*step
-		}
-		if parts, total = append(parts, part), total+int32(part.Len()); len(picks) == open.rows {
-			return table.Concat(parts...).Take(sources), nil
+		if parts = append(parts, part); len(picks) == open.rows {
+			return table.Interleave(b.rows, parts), nil
 		}
 		rest := taken.Not(open.rows).Rows()
-		open, rows = open.only(rest), pick(rows, rest)
+		rows = inBatch(rest)
+		open = open.only(rest)
 	}
 }
 

@@ -15,7 +15,7 @@ func (e *env) filter(node *plan.Filter, input *relation) (*relation, error) {
 		if err != nil {
 			return nil, err
 		}
-		if input, conditions = input.take(p.candidates(0)), m.Rest; conditions == nil {
+		if input, conditions = input.take(p.candidates.find(0)), m.Rest; conditions == nil {
 			return input, nil
 		}
 	}
@@ -47,8 +47,9 @@ func (e *env) matching(rel *relation, conditions []*plan.Expr) ([]int32, error) 
 func (e *env) sift(rel *relation, conditions []*plan.Expr) ([]int32, map[*column]*table.Column, error) {
 	inputs, from := rel.inputsOf(conditions...)
 	atOnce := slices.ContainsFunc(conditions, func(c *plan.Expr) bool { return c.Has(unsplit) })
+	shared := &constants{}
 	test := func(rows int, from []*column) ([]int32, error) {
-		parts, err := inBatches(e, rows, inputs, from, atOnce, func(b *batch, first int) ([]int32, error) {
+		parts, err := inBatches(e, rows, inputs, from, shared, atOnce, func(b *batch, first int) ([]int32, error) {
 			rows, err := b.meeting(conditions)
 			return shifted(rows, first), err
 		})

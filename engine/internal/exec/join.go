@@ -80,7 +80,7 @@ func (e *env) smallest(steps []*plan.JoinStep) (*plan.JoinStep, error) {
 		if err != nil {
 			return nil, err
 		}
-		count := p.count()
+		count := p.count(0, p.left.rows)
 		if count <= p.left.rows+p.right.rows {
 			return step, nil
 		}
@@ -135,7 +135,12 @@ func marked(rows []int32, n int) table.Bitmap {
 }
 
 func withUnmatchedLeft(matches pairs, rows int) (all pairs) {
-	next := 0
+	unmatched := rows - marked(matches.left, rows).Count()
+	if unmatched == 0 {
+		return matches
+	}
+	next, total := 0, len(matches.left)+unmatched
+	all = pairs{make([]int32, 0, total), make([]int32, 0, total)}
 	for row := range int32(rows) {
 		if next == len(matches.left) || matches.left[next] != row {
 			all.add(row, -1)
@@ -174,6 +179,5 @@ func (e *env) laterally(node *plan.Join, left *relation) (pairing, error) {
 		return pairing{}, err
 	}
 	right := relationOf(node.RightColumns, concatEach(parts))
-	all := table.Sequence[int32](right.rows)
-	return pairing{left, right, func(row int) []int32 { return all[edges[runOf[row]]:edges[runOf[row]+1]] }, node.Conditions}, nil
+	return pairing{left, right, lookup{runOf, edges, edges[1:], table.Sequence[int32](right.rows)}, node.Conditions}, nil
 }

@@ -16,7 +16,7 @@ func (b *batch) body(call *plan.Expr, owners []int32, values ...*table.Column) (
 	if len(owners) == 0 {
 		return table.Empty(call.Args[1].Type), nil
 	}
-	inner := &batch{env: b.env, rows: len(owners), known: map[*plan.Expr]*table.Column{}, parent: b, picks: owners, variables: call.Variables}
+	inner := &batch{env: b.env, constants: b.constants, rows: len(owners), known: map[*plan.Expr]*table.Column{}, parent: b, picks: owners, variables: call.Variables}
 	for i, variable := range call.Variables {
 		inner.known[variable] = values[i]
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/internal/order"
+	"github.com/windownotebook/window-notebook/engine/internal/par"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -20,16 +21,27 @@ func (p *pairs) add(left, right int32) {
 // pairing is two inputs, with the right rows that each left row may be paired with and the conditions that decide.
 type pairing struct {
 	left, right *relation
-	candidates  func(leftRow int) []int32
+	candidates  lookup
 	conditions  []*plan.Expr
 }
 
-// count is the number of candidates in all.
-func (p pairing) count() (total int) {
-	for row := range p.left.rows {
-		total += len(p.candidates(row))
+// count is the number of candidates of some left rows.
+func (p pairing) count(lo, hi int) (total int) {
+	for row := lo; row < hi; row++ {
+		total += len(p.candidates.find(row))
 	}
 	return total
+}
+
+// list fills in the candidate pairs of some left rows, and counts them.
+func (p pairing) list(into pairs, lo, hi int) (at int) {
+	for row := lo; row < hi; row++ {
+		for _, partner := range p.candidates.find(row) {
+			into.left[at], into.right[at] = int32(row), partner
+			at++
+		}
+	}
+	return at
 }
 
 // relation sets the rows of some pairs side by side.
@@ -55,98 +67,89 @@ func (r *Run) match(key matchKey, conditions []*plan.Expr, sideOf func(*plan.Exp
 
 // pairing narrows each left row's candidates as far as the equalities and the bands can.
 func (e *env) pairing(m *plan.Match, left, right *relation) (pairing, error) {
-	p := pairing{left: left, right: right, conditions: m.Rest, candidates: func(int) []int32 { return nil }}
+	p := pairing{left: left, right: right, conditions: m.Rest}
 	if left.rows == 0 || right.rows == 0 {
+		p.candidates.of = slices.Repeat([]int32{-1}, left.rows)
 		return p, nil
 	}
 	probes, err := e.values(left, m.Probes)
 	if err != nil {
 		return p, err
 	}
-	var find func(int) []int32
 	if e.worthIndexing(right, m.Keys, left.rows) {
-		find, err = e.byIndex(right, m.Keys, probes)
+		p.candidates, err = e.byIndex(right, m.Keys, probes)
 	} else {
-		find, err = e.bySorting(m, left, right, probes)
+		p.candidates, err = e.byNumbers(m, left, right, probes)
 	}
-	var unmatched table.Bitmap
+	if err != nil {
+		return p, err
+	}
 	for i, probe := range probes {
 		if !m.NullsMatch[i] {
-			unmatched = unmatched.Or(probe.Nulls())
+			for _, row := range probe.Nulls().Rows() {
+				p.candidates.of[row] = -1
+			}
 		}
 	}
-	p.candidates = func(row int) []int32 {
-		if unmatched.Has(row) {
-			return nil
-		}
-		return find(row)
-	}
-	return p, err
+	return p, nil
 }
 
-// bySorting sorts the rows of both sides together, so that a left row lands beside its candidates.
-func (e *env) bySorting(m *plan.Match, left, right *relation, probes []*table.Column) (func(int) []int32, error) {
+// byNumbers numbers the keys of both sides together, so that a left row has the number of its candidates.
+func (e *env) byNumbers(m *plan.Match, left, right *relation, probes []*table.Column) (lookup, error) {
 	keys, err := e.values(right, m.Keys)
 	if err != nil {
-		return nil, err
+		return lookup{}, err
 	}
-	extents, rightRows := make([]table.Extent, left.rows), make([]int32, 0, right.rows)
-	sorted := order.Sort(e.pool, left.rows+right.rows, order.Keys(stacked(probes, keys)...)...)
-	edges := sorted.Starts(order.Partition)
-	for run := range len(edges) - 1 {
-		rows, first := sorted.Rows[edges[run]:edges[run+1]], int32(len(rightRows))
-		for _, row := range rows {
-			if int(row) >= left.rows {
-				rightRows = append(rightRows, row-int32(left.rows))
-			}
-		}
-		for _, row := range rows {
-			if int(row) < left.rows {
-				extents[row] = table.Extent{Lo: first, Hi: int32(len(rightRows))}
-			}
-		}
+	of, count := e.number(side{left.rows, probes}, side{right.rows, keys})
+	if err := e.pool.Err(); err != nil {
+		return lookup{}, err
+	}
+	found := grouped(of[1], count)
+	if found.of = of[0]; len(m.Bands) > 0 {
+		found = found.perRow()
 	}
 	for _, band := range m.Bands {
 		edge, err := e.value(left, band.Edge)
 		if err != nil {
-			return nil, err
+			return lookup{}, err
 		}
 		key, err := e.value(right, band.Key)
 		if err != nil {
-			return nil, err
+			return lookup{}, err
 		}
-		rightRows = e.applyBand(band, append(slices.Clip(probes), edge), append(slices.Clip(keys), key), extents)
+		e.applyBand(band, append(slices.Clip(probes), edge), append(slices.Clip(keys), key), &found)
 	}
-	return func(row int) []int32 { return rightRows[extents[row].Lo:max(extents[row].Lo, extents[row].Hi)] }, e.pool.Err()
+	return found, e.pool.Err()
 }
 
-// applyBand moves one end of each extent to where its left row sorts among the right rows, which it returns in order.
-func (e *env) applyBand(band plan.Band, left, right []*table.Column, extents []table.Extent) []int32 {
-	leftRows, rightRows, edge := int32(len(extents)), int32(right[0].Len()), left[len(left)-1]
+// applyBand puts the right rows in order, and moves one end of each left row's group to where that row sorts among them.
+func (e *env) applyBand(band plan.Band, left, right []*table.Column, found *lookup) {
+	leftRows, rightRows, edge := int32(len(found.of)), int32(right[0].Len()), left[len(left)-1]
 	both, leftStart, rightStart := [2][]*table.Column{left, right}, int32(0), leftRows
 	if band.Upper != band.Strict { // the sort is stable, so this puts a left row after the right rows that equal it
 		both, leftStart, rightStart = [2][]*table.Column{right, left}, rightRows, 0
 	}
-	ordered := make([]int32, 0, rightRows)
+	ordered := found.rows[:0]
 	for _, row := range order.Sort(e.pool, int(leftRows+rightRows), order.Keys(stacked(both[0], both[1])...)...).Rows {
 		switch leftRow := row - leftStart; {
 		case leftRow < 0 || leftRow >= leftRows:
 			ordered = append(ordered, row-rightStart)
 		case edge.IsNull(int(leftRow)):
-			extents[leftRow].Lo = rightRows
+			found.of[leftRow] = -1
 		case band.Upper:
-			extents[leftRow].Hi = int32(len(ordered))
+			found.ends[leftRow] = max(found.starts[leftRow], int32(len(ordered)))
 		default:
-			extents[leftRow].Lo = max(extents[leftRow].Lo, int32(len(ordered)))
+			found.starts[leftRow] = max(found.starts[leftRow], int32(len(ordered)))
+			found.ends[leftRow] = max(found.starts[leftRow], found.ends[leftRow])
 		}
 	}
-	return ordered
 }
 
 // index finds a relation's rows by the rowKey of some keys.
 type index struct {
-	keys []*plan.Expr
-	rows map[string][]int32
+	keys   []*plan.Expr
+	groups map[string]int32
+	lookup
 }
 
 // worthIndexing reports whether a relation outlives this run of a subquery or step of
@@ -156,30 +159,34 @@ func (e *env) worthIndexing(rel *relation, keys []*plan.Expr, lookUps int) bool 
 	return keys != nil && rel.owner != nil && rel.owner != e && lookUps*leastRatio <= rel.rows && !slices.ContainsFunc(keys, dependsOnEnv)
 }
 
-func (e *env) byIndex(rel *relation, keys []*plan.Expr, probes []*table.Column) (func(int) []int32, error) {
+func (e *env) byIndex(rel *relation, keys []*plan.Expr, probes []*table.Column) (lookup, error) {
 	i := slices.IndexFunc(rel.indexes, func(known index) bool { return slices.Equal(known.keys, keys) })
 	var key []byte
 	if i < 0 {
 		values, err := e.values(rel, keys)
 		if err != nil {
-			return nil, err
+			return lookup{}, err
 		}
-		sorted := order.Sort(e.pool, rel.rows, order.Keys(values...)...)
+		of, examples := e.distinctKeys(side{rel.rows, values})
 		if err := e.pool.Err(); err != nil {
-			return nil, err
+			return lookup{}, err
 		}
-		edges := sorted.Starts(order.Partition)
-		rows := make(map[string][]int32, len(edges))
-		for run := range len(edges) - 1 {
-			key = rowKey(key[:0], values, int(sorted.Rows[edges[run]]))
-			rows[string(key)] = sorted.Rows[edges[run]:edges[run+1]]
+		groups := make(map[string]int32, len(examples))
+		for group, row := range examples {
+			key = rowKey(key[:0], values, int(row))
+			groups[string(key)] = int32(group)
 		}
-		i, rel.indexes = len(rel.indexes), append(rel.indexes, index{keys, rows})
+		i, rel.indexes = len(rel.indexes), append(rel.indexes, index{keys, groups, grouped(of, len(examples))})
 	}
-	return func(row int) []int32 {
+	found := rel.indexes[i].lookup
+	found.of = slices.Repeat([]int32{-1}, probes[0].Len())
+	for row := range found.of {
 		key = rowKey(key[:0], probes, row)
-		return rel.indexes[i].rows[string(key)]
-	}, nil
+		if group, ok := rel.indexes[i].groups[string(key)]; ok {
+			found.of[row] = group
+		}
+	}
+	return found, nil
 }
 
 // pairsPerGrain bounds the memory that candidates take before they are tested.
@@ -188,14 +195,13 @@ const pairsPerGrain = 16
 // inChunks hands on the pairs that meet the conditions, in order, for the left rows from lo up to hi.
 func (e *env) inChunks(p pairing, use func(passed pairs, lo, hi int) error) error {
 	var pending pairs
-	lo := 0
-	for row := range p.left.rows {
-		for _, partner := range p.candidates(row) {
-			pending.add(int32(row), partner)
+	for lo, hi := 0, 0; lo < p.left.rows; lo = hi {
+		count := 0
+		for ; hi < p.left.rows && count < pairsPerGrain*e.pool.Grain(); hi++ {
+			count += len(p.candidates.find(hi))
 		}
-		if len(pending.left) < pairsPerGrain*e.pool.Grain() && row < p.left.rows-1 {
-			continue
-		}
+		pending = pairs{slices.Grow(pending.left[:0], count)[:count], slices.Grow(pending.right[:0], count)[:count]}
+		p.list(pending, lo, hi)
 		passed, err := pending, e.pool.Err()
 		if p.conditions != nil && err == nil {
 			var rows []int32
@@ -203,12 +209,11 @@ func (e *env) inChunks(p pairing, use func(passed pairs, lo, hi int) error) erro
 			passed = pairs{pick(pending.left, rows), pick(pending.right, rows)}
 		}
 		if err == nil {
-			err = use(passed, lo, row+1)
+			err = use(passed, lo, hi)
 		}
 		if err != nil {
 			return err
 		}
-		pending, lo = pairs{pending.left[:0], pending.right[:0]}, row+1
 	}
 	return nil
 }
@@ -216,11 +221,7 @@ func (e *env) inChunks(p pairing, use func(passed pairs, lo, hi int) error) erro
 // allPairs lists the pairs that meet the conditions, in the order of the left rows.
 func (e *env) allPairs(p pairing) (all pairs, err error) {
 	if p.conditions == nil {
-		total := p.count()
-		if err := table.CheckRows(total); err != nil {
-			return pairs{}, err
-		}
-		all = pairs{make([]int32, 0, total), make([]int32, 0, total)}
+		return e.allCandidates(p)
 	}
 	err = e.inChunks(p, func(passed pairs, _, _ int) error {
 		all = pairs{append(all.left, passed.left...), append(all.right, passed.right...)}
@@ -229,18 +230,59 @@ func (e *env) allPairs(p pairing) (all pairs, err error) {
 	return all, err
 }
 
+func (e *env) allCandidates(p pairing) (pairs, error) {
+	chunks := e.pool.Chunks(p.left.rows)
+	starts := make([]int, len(chunks)+1)
+	par.Each(len(chunks), func(i int) { starts[i+1] = p.count(chunks[i].Lo, chunks[i].Hi) })
+	for i := range chunks {
+		starts[i+1] += starts[i]
+	}
+	total := starts[len(chunks)]
+	if err := table.CheckRows(total); err != nil {
+		return pairs{}, err
+	}
+	all := pairs{make([]int32, total), make([]int32, total)}
+	return all, e.pool.Try(chunks, func(i int, chunk par.Range) error {
+		for row, at := chunk.Lo, starts[i]; row < chunk.Hi; {
+			// Rows with many partners are listed a few at a time, so that a huge product can be cancelled.
+			hi := chunk.Hi
+			if starts[i+1]-at > pairsPerGrain*e.pool.Grain() {
+				hi = min(row+pairsPerGrain, hi)
+			}
+			at, row = at+p.list(pairs{all.left[at:], all.right[at:]}, row, hi), hi
+			if err := e.pool.Err(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // partnered marks the left rows that have a partner. It tries ever more candidates for the rows that still have none.
 func (e *env) partnered(p pairing) (table.Bitmap, error) {
 	found, all := table.NewBitmap(p.left.rows), p.candidates
-	for lo, hi, more := 0, 1, true; more; lo, hi = hi, hi*4 {
-		more = false
-		p.candidates = func(row int) []int32 {
-			if found.Has(row) {
-				return nil
+	if p.conditions == nil {
+		e.pool.For(p.left.rows, func(lo, hi int) {
+			for row := lo; row < hi; row++ {
+				if len(all.find(row)) > 0 {
+					found.Set(row)
+				}
 			}
-			rows := all(row)
-			more = more || len(rows) > hi && p.conditions != nil
-			return rows[min(lo, len(rows)):min(hi, len(rows))]
+		})
+		return found, nil
+	}
+	p.candidates = all.perRow()
+	tried := &p.candidates
+	copy(tried.ends, tried.starts)
+	for step, more := 1, true; more; step *= 4 {
+		more = false
+		for row, group := range all.of {
+			if tried.starts[row] = tried.ends[row]; group < 0 || found.Has(row) {
+				tried.of[row] = -1
+				continue
+			}
+			tried.ends[row] = int32(min(int(tried.starts[row])+step, int(all.ends[group])))
+			more = more || tried.ends[row] < all.ends[group]
 		}
 		err := e.inChunks(p, func(passed pairs, _, _ int) error {
 			for _, row := range passed.left {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
-	"github.com/windownotebook/window-notebook/engine/internal/order"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
@@ -13,13 +12,16 @@ import (
 // perParams calls run once for each distinct row of args, with the rows that
 // have it. It returns the number of each row's run.
 func (e *env) perParams(params []*plan.Expr, args []*table.Column, rows int, run func(inner *env, rows []int32) error) ([]int32, error) {
-	sorted := order.Sort(e.pool, rows, order.Keys(args...)...)
-	edges := sorted.Starts(order.Partition)
-	for i := range len(edges) - 1 {
+	if len(params) == 0 && rows > 0 {
+		return make([]int32, rows), run(e.inner(), span(0, rows))
+	}
+	runOf, examples := e.distinctKeys(side{rows, args})
+	runs := grouped(runOf, len(examples))
+	for i := range examples {
 		if err := e.pool.Err(); err != nil {
 			return nil, err
 		}
-		inner, alike := e.inner(), sorted.Rows[edges[i]:edges[i+1]]
+		inner, alike := e.inner(), runs.rows[runs.starts[i]:runs.ends[i]]
 		for j, param := range params {
 			inner.params[param] = args[j].Repeat(int(alike[0]), 1)
 		}
@@ -27,7 +29,6 @@ func (e *env) perParams(params []*plan.Expr, args []*table.Column, rows int, run
 			return nil, err
 		}
 	}
-	runOf, _ := sorted.Ranks()
 	return runOf, nil
 }
 
@@ -54,11 +55,14 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 		case err != nil:
 			return err
 		case sub.Kind == syntax.Any:
-			left := args[len(args)-1].Take(rows)
+			left := args[len(args)-1]
+			if len(rows) < b.rows {
+				left = left.Take(rows)
+			}
 			if sub.Op == "=" && values.Type().Fields == nil && b.worthIndexing(rel, query.Outputs, len(rows)) {
-				find, err := b.byIndex(rel, query.Outputs, []*table.Column{left})
+				found, err := b.byIndex(rel, query.Outputs, []*table.Column{left})
 				if err == nil {
-					answers.record(left, values, rows, func(i int) bool { return find(i) != nil })
+					answers.record(left, values, rows, func(i int) bool { return found.of[i] >= 0 })
 				}
 				return err
 			}
@@ -115,9 +119,8 @@ func (b *batch) decorrelated(expr *plan.Expr, filter *plan.Filter, aggregate *pl
 	if err != nil {
 		return nil, err
 	}
-	sorted := order.Sort(b.pool, b.rows, order.Keys(args...)...)
-	runOf, runs := sorted.Ranks()
-	params := relationOf(sub.Params, args).take(pick(sorted.Rows, sorted.Starts(order.Partition)[:runs]))
+	runOf, examples := b.distinctKeys(side{b.rows, args})
+	params := relationOf(sub.Params, args).take(examples)
 	p, err := b.pairing(b.match(matchKey{node: filter}, filter.Conditions, plan.ParamSide), params, input)
 	if err != nil {
 		return nil, err
