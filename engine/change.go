@@ -123,7 +123,7 @@ func (s *Statement) insert(run *exec.Run, added *table.Table) (Catalog, error) {
 	added = added.Compact()
 	grown := &table.Table{Names: target.Table.Names}
 	for i, column := range target.Table.Columns {
-		grown.Columns = append(grown.Columns, table.Concat(column, added.Columns[i]))
+		grown.Columns = append(grown.Columns, column.Extend(added.Columns[i]))
 	}
 	target.Table = grown
 	rules, err := bind.Rules(s.config, target, added)

@@ -22,8 +22,13 @@ FROM range(600) t(i)`
 
 // Each pattern is run with each of its words in place of the $.
 var everydayCases = []struct{ pattern, words string }{
-	{"SELECT id, $(ts), $(day) FROM t", "year|week|dayofweek|hour|minute|dayname|last_day"},
+	{"SELECT id, $(ts), $(day) FROM t", "year|week|dayofweek|hour|minute|dayname|last_day|epoch"},
 	{"SELECT id, date_trunc('$', ts), date_trunc('$', day), date_diff('$', ts, day), date_diff('$', DATE '2024-02-01', day) FROM t", "year|quarter|month|week|day|hour"},
+	{"SELECT id, date_diff('$', ts, TIMESTAMP '1970-01-02 03:04:05'), time_bucket(INTERVAL 7 $, ts) FROM t", "minute|hour|day|month"},
+	{"SELECT id, greatest($), least($) FROM t", "near, 50|near, far, NULL|price / 3, near, CASE WHEN id % 4 = 0 THEN 'NaN'::DOUBLE END"},
+	{"SELECT id, round(price / (id % 9), $) FROM t", "2|-1|400|-400|near % 3"},
+	{"SELECT id, EXISTS (FROM t WHERE $ = a.$ AND id < 30) FROM t a", "near|far|word"},
+	{"SELECT id, (SELECT count(*) FROM t WHERE id = a.id % 5 AND $) FROM t a", "near > 0|false|near > 0 AND far < a.far"},
 	{"SELECT id, strftime(ts, '$'), strftime(day, '$'), day::VARCHAR FROM t", "%Y-%m-%d|%a %-d %b|%x %H|%c|%p"},
 	{"SELECT id, ts + INTERVAL '$', ts - INTERVAL '$', day + INTERVAL '$' FROM t", "1 month|-13 months 2 days 5 hours"},
 	{"SELECT id, $ FROM t", "round(price)|round(price, 2)|round(price, 5)|round(price, -1)|trunc(price, 1)|floor(price)|ceil(price)|price::DECIMAL(5, 2)|price::INTEGER"},

@@ -142,20 +142,21 @@ func divisionByZero() error {
 // dividing refuses a zero divisor before it runs a body.
 func dividing(divide body) body {
 	return func(in batch) (*table.Column, error) {
-		var zero bool
-		switch divisor := in.args[1]; {
-		case divisor.Type().IsFloat():
-			zero = hasZero(divisor.Floats(), in.nulls())
-		case divisor.IsWide():
-			zero = hasZero(divisor.Wides(), in.nulls())
-		default:
-			zero = hasZero(divisor.Ints(), in.nulls())
+		if divisor := in.args[1]; divisor.IsConst() && !hasZeroIn(divisor.Slice(0, 1), nil) || !hasZeroIn(divisor, in.nulls()) {
+			return divide(in)
 		}
-		if zero {
-			return nil, divisionByZero()
-		}
-		return divide(in)
+		return nil, divisionByZero()
 	}
+}
+
+func hasZeroIn(c *table.Column, nulls table.Bitmap) bool {
+	switch {
+	case c.Type().IsFloat():
+		return hasZero(c.Floats(), nulls)
+	case c.IsWide():
+		return hasZero(c.Wides(), nulls)
+	}
+	return hasZero(c.Ints(), nulls)
 }
 
 func hasZero[T comparable](values []T, nulls table.Bitmap) bool {

@@ -72,8 +72,18 @@ func ofDay[R table.Scalar](f func(days int64) R) body {
 	return ofMoment(func(m moment) R { return f(m.days) }).byDay(0)
 }
 
-// clockOf is the microseconds since a timestamp's midnight.
-func clockOf(stamp int64) int64 {
-	clock := stamp % table.MicrosPerDay
-	return clock + clock>>63&table.MicrosPerDay
+// tameStamps reports whether columns are timestamps that need no check for infinity or overflow.
+func tameStamps(columns ...*table.Column) bool {
+	return !slices.ContainsFunc(columns, func(c *table.Column) bool {
+		return !slices.Contains(stampKinds, c.Type().Kind) || !allWithin(c.Ints(), -tame, tame)
+	})
+}
+
+// floorStamps moves tame timestamps back to a whole number of steps from an origin.
+func floorStamps(stamps []int64, origin, step int64) []int64 {
+	out := make([]int64, len(stamps))
+	for i, stamp := range stamps {
+		out[i] = stamp - floorMod(stamp-origin, step)
+	}
+	return out
 }

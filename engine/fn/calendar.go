@@ -22,7 +22,11 @@ func floorDiv(a, b int64) int64 {
 	return a / b
 }
 
-func floorMod(a, b int64) int64 { return a - floorDiv(a, b)*b }
+// floorMod takes a positive b.
+func floorMod(a, b int64) int64 {
+	rest := a % b
+	return rest + rest>>63&b
+}
 
 func finiteDate(days int64) bool { return days > -table.InfiniteDate && days < table.InfiniteDate }
 

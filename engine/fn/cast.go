@@ -166,6 +166,8 @@ func (c casting) temporal() (*table.Column, error) {
 		})
 	case from == kTime, to == kTime:
 		return c.impossible()
+	case from == kDate && allWithin(c.from.Ints(), -tame/table.MicrosPerDay, tame/table.MicrosPerDay):
+		return pure1(func(days int64) int64 { return days * table.MicrosPerDay })(c.batch())
 	case from == kDate:
 		return convert(c, func(days int64) (int64, error) { return orCastError(stampAt(days, 0)) })
 	case to == kDate:

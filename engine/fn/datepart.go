@@ -147,7 +147,7 @@ func (m moment) micros() table.Int128 {
 }
 
 func momentOfStamp(stamp int64) moment {
-	return moment{dateOfStamp(stamp), clockOf(stamp)}
+	return moment{dateOfStamp(stamp), floorMod(stamp, table.MicrosPerDay)}
 }
 
 func momentsOf(c *table.Column) func(row int) moment {
@@ -181,10 +181,10 @@ func (p datePart) read(in batch) (*table.Column, error) {
 		return pure1(func(d table.Duration) int64 { return p.ofClock(d.Micros) })(in)
 	case t.Kind == kInterval && p.ofInterval != nil:
 		return pure1(func(d table.Duration) int64 { return int64(p.ofInterval(d)) })(in)
-	case p.ofClock != nil && slices.Contains(stampKinds, t.Kind) && allWithin(in.args[0].Ints(), -tame, tame):
+	case p.ofClock != nil && tameStamps(in.args[0]):
 		out := make([]int64, in.rows)
 		for i, stamp := range in.args[0].Ints() {
-			out[i] = p.ofClock(clockOf(stamp))
+			out[i] = p.ofClock(floorMod(stamp, table.MicrosPerDay))
 		}
 		return table.New(in.result, out, in.nulls()), nil
 	case p.ofClock != nil:
@@ -247,6 +247,9 @@ func datePartRule(call Call, args []table.Type) (Bound, error) {
 }
 
 func epochSeconds(in batch) (*table.Column, error) {
+	if tameStamps(in.args[0]) {
+		return pure1(func(stamp int64) float64 { return float64(stamp) / table.MicrosPerSecond })(in)
+	}
 	if in.args[0].Type().Kind != kInterval {
 		return ofMoment(func(m moment) float64 { return m.micros().Float64() / table.MicrosPerSecond })(in)
 	}

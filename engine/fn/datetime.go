@@ -135,6 +135,9 @@ func constantUnit(parts *table.Column) timeUnit {
 
 func truncateMoments(in batch) (*table.Column, error) {
 	unit := constantUnit(in.args[0])
+	if unit.micros > 0 && tameStamps(in.args[1]) {
+		return table.New(in.result, floorStamps(in.args[1].Ints(), 0, unit.micros), in.nulls()), nil
+	}
 	return body(truncateEach).byDayIf(unit.months > 0 || unit.days > 0, 1)(in)
 }
 
@@ -186,9 +189,16 @@ func countingUnits(count unitCounter) body {
 	}
 }
 
-// countBoundaries subtracts the numbers of the two ends' days or months, if it counts those.
+// countBoundaries subtracts the numbers of the two ends' periods, where it can.
 func countBoundaries(in batch) (*table.Column, error) {
 	unit := constantUnit(in.args[0])
+	if unit.micros > 0 && tameStamps(in.args[1:]...) {
+		out, ends := make([]int64, in.rows), in.args[2].Ints()
+		for i, start := range in.args[1].Ints() {
+			out[i] = floorDiv(ends[i], unit.micros) - floorDiv(start, unit.micros)
+		}
+		return table.New(in.result, out, in.nulls()), nil
+	}
 	if unit.months == 0 && unit.days != 1 || in.args[1].Type().Kind == kTime {
 		return countingUnits(boundariesBetween)(in)
 	}
@@ -288,9 +298,16 @@ func bucketing() signatures {
 	)
 }
 
+const monday2000 = 10_959 // 2000-01-03
+
 // timeBuckets shifts the values back by an offset, if there is one, and their buckets forward again.
 func timeBuckets(in batch) (*table.Column, error) {
 	widths, values := in.args[0].Intervals(), momentsOf(in.args[1])
+	if width := widths[0]; len(in.args) == 2 && in.args[0].IsConst() && width.Months == 0 && tameStamps(in.args[1]) {
+		if step, fits := width.Length().Int64(); fits && step > 0 && step <= tame {
+			return table.New(in.result, floorStamps(in.args[1].Ints(), monday2000*table.MicrosPerDay, step), in.nulls()), nil
+		}
+	}
 	origins, offsets := func(int) *moment { return nil }, make([]table.Duration, in.rows)
 	if last := in.args[len(in.args)-1]; last.Type().Kind == kInterval {
 		offsets = last.Intervals()
@@ -319,7 +336,6 @@ func timeBuckets(in batch) (*table.Column, error) {
 }
 
 func bucketOf(width table.Duration, stamp int64, origin *moment) (int64, error) {
-	const monday2000 = 10_959 // 2000-01-03
 	from := *cmp.Or(origin, &moment{days: monday2000})
 	step, fits := width.Length().Int64()
 	switch {

@@ -72,6 +72,12 @@ func conditionalFuncs() []*Func {
 // extremeOfArgs picks the greatest argument if direction is 1, and the least if it is -1.
 func extremeOfArgs(direction int) signatures {
 	compute := body(func(in batch) (*table.Column, error) {
+		switch layout := in.result.Layout(); {
+		case layout == table.IntLayout && !slices.ContainsFunc(in.args, (*table.Column).IsWide):
+			return extremeNumbers[int64](in, direction > 0), nil
+		case layout == table.FloatLayout:
+			return extremeNumbers[float64](in, direction > 0), nil
+		}
 		all, picks := in.stacked(), table.Sequence[int32](in.rows)
 		order := valueOrder(all, all)
 		for i := range picks {
@@ -87,4 +93,23 @@ func extremeOfArgs(direction int) signatures {
 		common, err := Common(call.Args...)
 		return compute.bound(common, slices.Repeat([]table.Type{common}, len(args))...), err
 	})
+}
+
+func extremeNumbers[T int64 | float64](in batch, greatest bool) *table.Column {
+	best := in.args[0]
+	for _, next := range in.args[1:] {
+		beats := comparison{less: true, swap: greatest}.values(next, best)
+		unknown := table.NewBitmap(in.rows)
+		forMarked(best.Nulls().Or(next.Nulls()), func(i int) {
+			if beats[i] = best.IsNull(i); beats[i] && next.IsNull(i) {
+				unknown.Set(i)
+			}
+		})
+		out, old, candidates := make([]T, in.rows), table.Values[T](best), table.Values[T](next)
+		for i := range out {
+			out[i] = [2]T{old[i], candidates[i]}[oneIf(beats[i])] // with no branch to mispredict
+		}
+		best = table.New(in.result, out, unknown)
+	}
+	return best
 }

@@ -237,20 +237,20 @@ func (r rounding) floats(in batch) (*table.Column, error) {
 	if len(in.args) == 1 {
 		return pure1(r.float)(in)
 	}
-	return pure2(func(x float64, places int64) float64 {
-		unit := math.Pow10(int(max(places, -places)))
-		rounded, fallback := r.float(x*unit)/unit, x
-		if places < 0 {
-			rounded, fallback = r.float(x/unit)*unit, 0
+	out, places := make([]float64, in.rows), in.args[1].Ints()
+	for i, x := range in.args[0].Floats() {
+		unit := math.Pow10(int(max(places[i], -places[i])))
+		rounded, fallback := 0.0, x
+		if places[i] >= 0 {
+			rounded = r.float(x*unit) / unit
+		} else if rounded = r.float(x/unit) * unit; math.Abs(x) <= math.MaxFloat64 {
+			fallback = 0
 		}
-		switch {
-		case math.IsInf(x, 0) || math.IsNaN(x):
-			return x
-		case math.IsInf(rounded, 0) || math.IsNaN(rounded):
-			return fallback
-		case in.result.Kind == table.Float:
-			return float64(float32(rounded))
+		if out[i] = rounded; !(math.Abs(rounded) <= math.MaxFloat64) {
+			out[i] = fallback
+		} else if in.result.Kind == table.Float {
+			out[i] = float64(float32(rounded))
 		}
-		return rounded
-	})(in)
+	}
+	return table.New(in.result, out, in.nulls()), nil
 }

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"sync/atomic"
+
 	"github.com/windownotebook/window-notebook/engine/diag"
 )
 
@@ -43,6 +45,7 @@ type Column struct {
 	nulls    Bitmap
 	data     vector
 	constant bool
+	room     *atomic.Pointer[extensible] // see Extend
 }
 
 // Text is a column's strings: row i holds Dict[Codes[i]]. The dictionary may

@@ -154,7 +154,7 @@ func (b *binder) rules(target Relation, added *table.Table) (rules []Rule) {
 		}
 		switch constraint.Kind {
 		case syntax.Unique, syntax.PrimaryKey:
-			repeated, shown := b.repeatedKeys(target.Table, places, at)
+			repeated, shown := b.repeatedKeys(target.Table, added, places, at)
 			report(repeated, shown, "repeats a key that must be unique")
 		case syntax.Check:
 			holds := b.truth(scope{binder: b, fields: columns}.withoutSubquery(constraint.Check))
@@ -172,13 +172,19 @@ func (b *binder) complete(node plan.Node, keys []*plan.Expr, at diag.Span) plan.
 	return filtered(node, mapped(keys, func(key *plan.Expr) *plan.Expr { return b.operate("IS NOT NULL", at, key) }))
 }
 
-func (b *binder) repeatedKeys(stored *table.Table, places []int, at diag.Span) (plan.Node, []*plan.Expr) {
+func (b *binder) repeatedKeys(stored, added *table.Table, places []int, at diag.Span) (plan.Node, []*plan.Expr) {
 	all := scan(stored, at)
 	keys := mapped(places, func(place int) *plan.Expr { return all.Outputs[place] })
 	count := b.function(syntax.Name{Text: "count"})
 	bound, _ := b.settle(count, nil, nil, at)
 	rows := &plan.Call{Out: newColumn(count.Name, bound.Result, at), Func: count, Kernel: bound.Framed}
-	groups := &plan.Aggregate{Input: b.complete(all.Node, keys, at), Keys: keys, Calls: []*plan.Call{rows}}
+	suspects := b.complete(all.Node, keys, at)
+	if added.Len() == 1 { // only its own key can be repeated, and comparing is quicker than grouping
+		suspects = filtered(all.Node, mapped(places, func(place int) *plan.Expr {
+			return b.operate("=", at, all.Outputs[place], b.constant(added.Columns[place].Repeat(0, 1), false, at))
+		}))
+	}
+	groups := &plan.Aggregate{Input: suspects, Keys: keys, Calls: []*plan.Call{rows}}
 	return filtered(groups, []*plan.Expr{b.operate(">", at, rows.Out, b.constant(table.Value(bound.Result, int64(1)), false, at))}), keys
 }
 

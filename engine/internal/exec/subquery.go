@@ -112,6 +112,18 @@ func (r *Run) joinable(sub *plan.Subquery) (*plan.Filter, *plan.Aggregate) {
 	return filter, aggregate
 }
 
+// narrowed drops the rows that fail a correlated filter whatever its parameters, and gives what is left to match.
+// It keeps them after a fault, which may lie in a row that nothing matches, and where an index of them all may be used again.
+func (e *env) narrowed(input *relation, filter *plan.Filter) (*relation, *plan.Match) {
+	if fixed := slices.DeleteFunc(slices.Clone(filter.Conditions), dependsOnEnv); e == e.top && len(fixed) > 0 {
+		if rows, err := e.matching(input, fixed); err == nil {
+			varying := slices.DeleteFunc(slices.Clone(filter.Conditions), func(c *plan.Expr) bool { return !dependsOnEnv(c) })
+			return input.take(rows), plan.NewMatch(varying, plan.ParamSide)
+		}
+	}
+	return input, e.match(matchKey{node: filter}, filter.Conditions, plan.ParamSide)
+}
+
 // decorrelated answers a joinable subquery for all its parameters at once, by joining them to the filter's input.
 func (b *batch) decorrelated(expr *plan.Expr, filter *plan.Filter, aggregate *plan.Aggregate, args []*table.Column) (*table.Column, error) {
 	sub := expr.Subquery
@@ -119,9 +131,16 @@ func (b *batch) decorrelated(expr *plan.Expr, filter *plan.Filter, aggregate *pl
 	if err != nil {
 		return nil, err
 	}
-	runOf, examples := b.distinctKeys(side{b.rows, args})
-	params := relationOf(sub.Params, args).take(examples)
-	p, err := b.pairing(b.match(matchKey{node: filter}, filter.Conditions, plan.ParamSide), params, input)
+	input, m := b.narrowed(input, filter)
+	params := relationOf(sub.Params, args)
+	var runOf, examples []int32
+	if sub.Kind == syntax.Exists && m.Rest == nil { // a row costs one look, so repeats may stay
+		runOf = span(0, b.rows)
+	} else {
+		runOf, examples = b.distinctKeys(side{b.rows, args})
+		params = params.take(examples)
+	}
+	p, err := b.pairing(m, params, input)
 	if err != nil {
 		return nil, err
 	}

@@ -120,7 +120,7 @@ func listSets(in *window.Input, byHash bool) (*table.Column, error) {
 		hashes[row] = javaHash(in.Args[0], row, true)
 		hashes[row] ^= hashes[row] >> 16
 	}
-	err := replay(in, add, func(frame int, t *tally) error {
+	err := replay(in, oneByOne(in, add), func(frame int, t *tally) error {
 		// The table doubles before a value is tried that could fill three quarters of it, even one that it holds.
 		size, tried := uint32(16), len(t.firsts)
 		if t.settled && in.Layout != nil {
@@ -172,7 +172,7 @@ func modes(in *window.Input, side int, t spark.Type) (*table.Column, error) {
 	picks := slices.Repeat([]int32{-1}, in.Frames.Len())
 	const mostTried = 1 << 25 // values, in breaking all the ties
 	tried := 0
-	err := replay(in, add, func(frame int, seen *tally) error {
+	err := replay(in, oneByOne(in, add), func(frame int, seen *tally) error {
 		if seen.firsts == nil {
 			return in.Pool.Err()
 		}
@@ -235,10 +235,10 @@ func murmurWord(n uint32) uint32 {
 func estimateDistinct(in *window.Input, _ fn.FramedKernel) (*table.Column, error) {
 	const indexBits, registers, stageEnd = 9, 1 << 9, 400
 	counts := make([]int64, in.Frames.Len())
-	err := replay(in, func(reached *[registers / 64]uint64, row int) {
+	err := replay(in, oneByOne(in, func(reached *[registers / 64]uint64, row int) {
 		register := uint64(hasher(xxHasher).of(in.Args[0], row, hashSeed)) >> (64 - indexBits)
 		reached[register/64] |= 1 << (register % 64)
-	}, func(frame int, reached *[registers / 64]uint64) error {
+	}), func(frame int, reached *[registers / 64]uint64) error {
 		empty := registers
 		for _, word := range reached {
 			empty -= bits.OnesCount64(word)

@@ -39,7 +39,7 @@ func like(name string, result spark.Type, kernel func(in *window.Input, usual fn
 }
 
 // replay gives emit the state of each frame, made from its first row to its last. A frame that only grows carries on from the one before.
-func replay[S any](in *window.Input, add func(state *S, row int), emit func(frame int, state *S) error) error {
+func replay[S any](in *window.Input, add func(state *S, rows window.Interval), emit func(frame int, state *S) error) error {
 	var (
 		state, none S
 		done        window.Interval
@@ -54,16 +54,26 @@ func replay[S any](in *window.Input, add func(state *S, row int), emit func(fram
 				return in.Pool.Err()
 			}
 		}
-		for ; done.Hi < frame.Hi; done.Hi++ {
-			if !in.Skip.Has(done.Hi) {
-				add(&state, done.Hi)
-			}
+		if done.Hi < frame.Hi {
+			add(&state, window.Interval{Lo: done.Hi, Hi: frame.Hi})
+			done.Hi = frame.Hi
 		}
 		if err := emit(i, &state); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// oneByOne adds the rows that are not skipped.
+func oneByOne[S any](in *window.Input, add func(state *S, row int)) func(*S, window.Interval) {
+	return func(state *S, rows window.Interval) {
+		for row := rows.Lo; row < rows.Hi; row++ {
+			if !in.Skip.Has(row) {
+				add(state, row)
+			}
+		}
+	}
 }
 
 // isDear reports whether replay would cost much more than the engine's own way, whose last digits may be others.
@@ -95,13 +105,35 @@ func replayCost(in *window.Input) (cost int) {
 // moments is a count, a sum, a mean, and the sums of the second to fourth powers of the distances from it.
 type moments struct{ n, sum, mean, m2, m3, m4 float64 }
 
-func (m *moments) add(x float64) {
+// add leaves out the third and fourth powers. It gives the value's distance from the old mean, and how far the mean moved.
+func (m *moments) add(x float64) (gap, step float64) {
 	m.n, m.sum = m.n+1, m.sum+x
-	gap := x - m.mean
-	step := gap / m.n
-	gap2, step2 := float64(gap*gap), float64(step*step)
+	gap = x - m.mean
+	step = gap / m.n
 	m.mean += step
 	m.m2 += float64(gap * (gap - step))
+	return gap, step
+}
+
+func addSpreads(in *window.Input, values [][]float64) func(*moments, window.Interval) {
+	return func(m *moments, rows window.Interval) { m.addAll(values[0], in.Skip, rows) }
+}
+
+func (m *moments) addAll(values []float64, skip table.Bitmap, rows window.Interval) {
+	for row := rows.Lo; row < rows.Hi; row++ {
+		if !skip.Has(row) {
+			m.add(values[row])
+		}
+	}
+}
+
+func addShapes(in *window.Input, values [][]float64) func(*moments, window.Interval) {
+	return oneByOne(in, func(m *moments, row int) { m.addWithPowers(values[0][row]) })
+}
+
+func (m *moments) addWithPowers(x float64) {
+	gap, step := m.add(x)
+	gap2, step2 := float64(gap*gap), float64(step*step)
 	m.m3 = m.m3 - float64(3*step*m.m2) + float64(gap*(gap2-step2))
 	m.m4 = m.m4 - float64(4*step*m.m3) - float64(6*step2*m.m2) + float64(gap*(float64(gap*gap2)-float64(step*step2)))
 }
@@ -121,8 +153,11 @@ func (p *pairs) add(a, b float64) {
 	p.ab += float64(gapA * (b - p.b.mean))
 }
 
+// adder gives the way to add rows of some arguments to a state.
+type adder[S any] func(in *window.Input, values [][]float64) func(*S, window.Interval)
+
 // statistic is an aggregate of doubles. Its finish is not asked about an empty frame, and reports false for NULL.
-func statistic[S any](c *Call, name string, add func(state *S, values [][]float64, row int), finish func(state *S, grouped bool) (float64, bool), args ...Value) Value {
+func statistic[S any](c *Call, name string, add adder[S], finish func(state *S, grouped bool) (float64, bool), args ...Value) Value {
 	f := like(name, double, func(in *window.Input, usual fn.FramedKernel) (*table.Column, error) {
 		if usual != nil && (in.Distinct || in.Frames.HasHoles() || isDear(in)) {
 			return usual(in)
@@ -136,7 +171,7 @@ func statistic[S any](c *Call, name string, add func(state *S, values [][]float6
 			columns[i] = doubles.Floats()
 		}
 		values, nulls := make([]float64, in.Frames.Len()), window.Empty(in)
-		err := replay(in, func(state *S, row int) { add(state, columns, row) }, func(frame int, state *S) error {
+		err := replay(in, add(in, columns), func(frame int, state *S) error {
 			var ok bool
 			if values[frame], ok = finish(state, in.Layout == nil); !ok {
 				nulls.Set(frame)
@@ -148,24 +183,39 @@ func statistic[S any](c *Call, name string, add func(state *S, values [][]float6
 	return c.framed(double.OrNull(true), Framed{Name: name, Func: f, Args: args})
 }
 
-// summing builds sum or avg.
-func (c *Call) summing(name string, v Value) Value {
-	type total struct{ sum, n float64 }
-	return statistic(c, name, func(t *total, values [][]float64, row int) { t.sum, t.n = t.sum+values[0][row], t.n+1 }, func(t *total, _ bool) (float64, bool) {
-		if name == "avg" {
-			return t.sum / t.n, true
-		}
-		return t.sum, true
-	}, v)
+type floatSum struct {
+	sum float64
+	n   int
 }
 
-func ofMoments(names, name string, finish func(m *moments) (float64, bool)) Rule {
+// add takes a skipped row as zero, which changes no sum that starts from zero.
+func (t *floatSum) add(values []float64, skip table.Bitmap, rows window.Interval) {
+	sum, n := t.sum, t.n
+	for row := rows.Lo; row < rows.Hi; row++ {
+		counts := skip.Unless(row)
+		sum, n = sum+math.Float64frombits(math.Float64bits(values[row])&counts), n+int(counts&1)
+	}
+	t.sum, t.n = sum, n
+}
+
+// summing builds sum or avg.
+func (c *Call) summing(name string, v Value) Value {
+	add := func(in *window.Input, values [][]float64) func(*floatSum, window.Interval) {
+		return func(t *floatSum, rows window.Interval) { t.add(values[0], in.Skip, rows) }
+	}
+	if name == "avg" {
+		return statistic(c, name, add, func(t *floatSum, _ bool) (float64, bool) { return t.sum / float64(t.n), true }, v)
+	}
+	return statistic(c, name, add, func(t *floatSum, _ bool) (float64, bool) { return t.sum, true }, v)
+}
+
+func ofMoments(names, name string, add adder[moments], finish func(m *moments) (float64, bool)) Rule {
 	return Rule{Names: names, Params: "double", Build: func(c *Call) Value {
 		_, isShared := fn.Lookup(name)
 		if !isShared && c.Distinct {
 			c.unsupported("DISTINCT in %s", c.Name)
 		}
-		v := statistic(c, name, func(m *moments, values [][]float64, row int) { m.add(values[0][row]) }, func(m *moments, _ bool) (float64, bool) { return finish(m) }, c.Args...)
+		v := statistic(c, name, add, func(m *moments, _ bool) (float64, bool) { return finish(m) }, c.Args...)
 		if !isShared {
 			v.Lacks = "Spark's " + name
 		}
@@ -177,7 +227,10 @@ func ofMoments(names, name string, finish func(m *moments) (float64, bool)) Rule
 func ofPairs(name string, flipped bool, finish func(p *pairs) (float64, bool)) Rule {
 	return Rule{Names: name, Params: "double, double", Build: func(c *Call) Value {
 		a := map[bool]int{true: 1}[flipped]
-		v := statistic(c, name, func(p *pairs, values [][]float64, row int) { p.add(values[a][row], values[1-a][row]) }, func(state *pairs, grouped bool) (float64, bool) {
+		add := func(in *window.Input, values [][]float64) func(*pairs, window.Interval) {
+			return oneByOne(in, func(p *pairs, row int) { p.add(values[a][row], values[1-a][row]) })
+		}
+		v := statistic(c, name, add, func(state *pairs, grouped bool) (float64, bool) {
 			p := *state
 			if grouped { // Spark merges a group's state into an empty one
 				p.a.mean, p.b.mean = p.a.mean/p.a.n*p.a.n, p.b.mean/p.b.n*p.b.n
@@ -202,12 +255,12 @@ func statisticRules() []Rule {
 		return func(c *Call) Value { return c.call("avg", c.whereKnown(c.Args[i], c.Args[1-i])).named("") }
 	}
 	return []Rule{
-		ofMoments("stddev, stddev_samp, std", "stddev_samp", func(m *moments) (float64, bool) { return math.Sqrt(m.m2 / (m.n - 1)), m.n > 1 }),
-		ofMoments("stddev_pop", "stddev_pop", func(m *moments) (float64, bool) { return math.Sqrt(m.m2 / m.n), true }),
-		ofMoments("variance, var_samp", "var_samp", func(m *moments) (float64, bool) { return m.m2 / (m.n - 1), m.n > 1 }),
-		ofMoments("var_pop", "var_pop", func(m *moments) (float64, bool) { return m.m2 / m.n, true }),
-		ofMoments("skewness", "skewness", func(m *moments) (float64, bool) { return math.Sqrt(m.n) * m.m3 / math.Sqrt(m.m2*m.m2*m.m2), m.m2 != 0 }),
-		ofMoments("kurtosis", "kurtosis", func(m *moments) (float64, bool) { return m.n*m.m4/(m.m2*m.m2) - 3, m.m2 != 0 }),
+		ofMoments("stddev, stddev_samp, std", "stddev_samp", addSpreads, func(m *moments) (float64, bool) { return math.Sqrt(m.m2 / (m.n - 1)), m.n > 1 }),
+		ofMoments("stddev_pop", "stddev_pop", addSpreads, func(m *moments) (float64, bool) { return math.Sqrt(m.m2 / m.n), true }),
+		ofMoments("variance, var_samp", "var_samp", addSpreads, func(m *moments) (float64, bool) { return m.m2 / (m.n - 1), m.n > 1 }),
+		ofMoments("var_pop", "var_pop", addSpreads, func(m *moments) (float64, bool) { return m.m2 / m.n, true }),
+		ofMoments("skewness", "skewness", addShapes, func(m *moments) (float64, bool) { return math.Sqrt(m.n) * m.m3 / math.Sqrt(m.m2*m.m2*m.m2), m.m2 != 0 }),
+		ofMoments("kurtosis", "kurtosis", addShapes, func(m *moments) (float64, bool) { return m.n*m.m4/(m.m2*m.m2) - 3, m.m2 != 0 }),
 		ofPairs("covar_samp", false, func(p *pairs) (float64, bool) { return p.ab / (p.a.n - 1), p.a.n > 1 }),
 		ofPairs("covar_pop", false, func(p *pairs) (float64, bool) { return p.ab / p.a.n, true }),
 		ofPairs("corr", false, func(p *pairs) (float64, bool) { return p.ab / math.Sqrt(p.aa*p.bb), p.aa*p.bb != 0 }),
