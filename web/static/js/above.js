@@ -18,7 +18,7 @@ const makesTables = ({ language, source }) => language === "pyspark" && /TempVie
  */
 export function reaches(language, before, after) {
   /** @type {(a?: Written, b?: Written) => boolean} */
-  const same = (a, b) => a?.source === b?.source && a?.dialect === b?.dialect && a?.language === b?.language;
+  const same = (a, b) => a === b || (a?.source === b?.source && a?.dialect === b?.dialect && a?.language === b?.language);
   // Only the stretch that differs is read, since this is asked of every cell at every key.
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];

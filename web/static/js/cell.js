@@ -44,6 +44,8 @@ export class Cell {
   #language;
   /** @type {HTMLSelectElement | null} only SQL has one */
   #dialect;
+  /** @type {import("./above.js").Written | null} as last read, for the cells below, which all ask; null after a change */
+  #written = null;
   /** The cell as the lesson has it. */
   #original;
   /** @type {Draft | null} a scratch cell has none, nor has a notebook’s */
@@ -76,6 +78,9 @@ export class Cell {
     this.#language = root.dataset.language ?? "";
     this.#dialect = root.querySelector("select.dialect");
     this.#editor = new Editor(this.#part(".editor"), { language: this.#language === "sql" ? sql : python, onEdit: () => this.#edited() });
+    this.#editor.watch(() => {
+      this.#written = null;
+    });
     this.#original = { ...this.written, source: this.#editor.original };
     this.#assistant = new Assistant(root, this.#editor, this.#wanted());
     const scratch = root.matches(".scratch");
@@ -100,7 +105,7 @@ export class Cell {
     this.#listen();
 
     // The served result belongs to the lesson's own text, so it must not stand under a restored edit.
-    if (this.#draft) this.#put(this.#draft.text);
+    if (this.#draft) this.put(this.#draft.text);
     if (scratch || (served && this.#staleness())) {
       this.#shown = null;
       this.#part(".verdict-slot").replaceChildren();
@@ -127,7 +132,8 @@ export class Cell {
 
   /** @returns {import("./above.js").Written} */
   get written() {
-    return { language: this.#language, dialect: this.#dialect?.value, source: this.#editor.text };
+    this.#written = { language: this.#language, dialect: this.#dialect?.value, source: this.#editor.text };
+    return this.#written;
   }
 
   /** Whether no run has started on today's tables. */
@@ -152,8 +158,9 @@ export class Cell {
 
   /** Brings the cell's state on the page up to date, after a change in it or above it. */
   refresh() {
-    this.#assistant.refresh(this.#wanted());
-    const staleness = this.#running ? "" : this.#staleness();
+    const wanted = this.#wanted();
+    this.#assistant.refresh(wanted);
+    const staleness = this.#running ? "" : this.#staleness(wanted);
     const stop = this.#part("[data-action=stop]");
     if (!this.#running && document.activeElement === stop) this.#part("[data-action=run]").focus();
     stop.hidden = !this.#running;
@@ -191,6 +198,7 @@ export class Cell {
     });
     this.#engine.addEventListener("change", () => this.#run(this.#wanted()));
     this.#dialect?.addEventListener("change", () => {
+      this.#written = null;
       this.#edited();
       this.#run(this.#wanted());
     });
@@ -199,31 +207,31 @@ export class Cell {
   #openDraft() {
     const place = (/** @type {HTMLElement} */ question) => this.#part(".notice").before(question);
     return new Draft(`${this.#url}#${this.#language}`, this.#original, place, (text) => {
-      this.#put(text);
+      this.put(text);
       this.#onEdit();
     });
   }
 
-  /** @param {import("./draft.js").Text} text */
-  #put({ source, dialect }) {
+  /** @param {import("./draft.js").Text} text to show, which does not count as an edit */
+  put({ source, dialect }) {
     if (source !== this.#editor.text) this.#editor.text = source;
     if (this.#dialect) this.#dialect.value = dialect ?? this.#original.dialect ?? "";
+    this.#written = null;
   }
 
   /** @returns {Run} */
   #wanted() {
     return {
       ...this.written,
-      above: [...this.#unseen, ...this.#above().map((cell) => cell.written)],
+      above: [...this.#unseen, ...this.#above().map((cell) => cell.#written ?? cell.written)],
       engine: this.#engine.value,
       all_ranks: this.#allRanks,
     };
   }
 
   /** Why the result on the page is not the one that Run would give, or "" if it is. */
-  #staleness() {
+  #staleness(wanted = this.#wanted()) {
     const shown = this.#shown;
-    const wanted = this.#wanted();
     if (!shown) return "Not run yet";
     if (this.#changes.shown !== this.#changes.all) return "A table changed: run to update the result";
     if (shown.source !== wanted.source) return "Edited: run to update the result";
@@ -282,7 +290,8 @@ export class Cell {
       for (const fold of all(this.#root, "[data-fold]")) fold.toggleAttribute("open", unfolded.includes(fold.dataset.fold));
     });
     fillIn(this.#root, run, this.#requests).then(() => this.#why.mark());
-    for (const [i, table] of this.#root.querySelectorAll(".scroller").entries()) table.scrollLeft = scrolled[i] ?? 0;
+    // Setting it lays the page out, even to 0.
+    for (const [i, table] of this.#root.querySelectorAll(".scroller").entries()) if (scrolled[i]) table.scrollLeft = scrolled[i];
     this.#shown = run;
     this.#allRanks = run.all_ranks;
     this.#underlineFault();
@@ -324,7 +333,7 @@ export class Cell {
 
   /** @param {{source: string, dialect?: string}} written */
   #replace(written) {
-    this.#put(written);
+    this.put(written);
     this.#edited();
     this.#run(this.#wanted());
   }

@@ -62,10 +62,8 @@ export class Entry {
    * @param {StoredCell} stored
    */
   set stored({ dialect, source }) {
-    if (this.#dialect) this.#dialect.value = dialect || "duckdb";
-    if (source === this.#input.value) return;
-    if (this.cell) this.cell.editor.text = source;
-    else this.#input.value = source;
+    if (this.cell) this.cell.put({ source, dialect: dialect || "duckdb" });
+    else if (source !== this.#input.value) this.#input.value = source;
   }
 
   /** @param {number} position from 1 */

@@ -74,13 +74,17 @@ function navigate(event) {
   event.preventDefault();
 }
 
+/** @type {{result?: Element | null}} the one that has lights, so that a long page need not be searched for them */
+const lit = {};
+
 /**
  * Lights the frame of a value, or the rows of a warning, in all the tables of its result.
  * @param {HTMLElement | null} subject
  */
 function light(subject) {
-  for (const row of all(document, ".lit, .concerned, .lighting")) row.classList.remove("lit", "concerned", "lighting");
+  if (lit.result) for (const part of [lit.result, ...all(lit.result, ".lit, .concerned")]) part.classList.remove("lit", "concerned", "lighting");
   const result = subject?.closest(".result");
+  lit.result = result;
   if (!subject || !result) return;
   const { frame, column, code } = subject.dataset;
   /** @type {[number, number][]} */

@@ -38,7 +38,20 @@ function keepSaved() {
   return kept;
 }
 
+/** @type {Set<HTMLElement>} the cells under way. A :has() rule would search the whole notebook at each change. */
+const running = new Set();
+const stopper = root.querySelector(".if-running");
+
+/** @param {Event} [event] */
+function showRunning(event) {
+  if (event?.target instanceof HTMLElement) running.add(event.target);
+  for (const cell of running) if (!cell.isConnected || cell.dataset.state !== "running") running.delete(cell);
+  stopper?.classList.toggle("now", running.size > 0);
+}
+root.addEventListener("changed", showRunning);
+
 function save() {
+  showRunning(); // a cell may have been deleted
   const name = oneLine(title?.value ?? "") || "Untitled notebook";
   if (title) document.title = name + titleEnding;
   saved?.set({ title: name, cells: entries.stored, tables: files.stored });
