@@ -57,12 +57,14 @@ func daysSpanned(in batch, at int) (days *table.Column, picks []int32) {
 	}
 	picks = make([]int32, in.rows)
 	start, most := midnights[0], uint64(last-first) // which bounds what lies under a NULL
-	for i, value := range source.Ints() {
-		offset := uint64(value - start)
-		if kind != kDate {
-			offset /= table.MicrosPerDay
+	if kind == kDate {
+		for i, day := range source.Ints() {
+			picks[i] = int32(min(uint64(day-start), most))
 		}
-		picks[i] = int32(min(offset, most))
+	} else {
+		for i, stamp := range source.Ints() {
+			picks[i] = int32(min(uint64(stamp-start)/table.MicrosPerDay, most))
+		}
 	}
 	return table.New(source.Type(), midnights, nil), picks
 }

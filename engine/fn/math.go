@@ -240,7 +240,8 @@ func (r rounding) floats(in batch) (*table.Column, error) {
 	out, places := make([]float64, in.rows), in.args[1].Ints()
 	for i, x := range in.args[0].Floats() {
 		unit := math.Pow10(int(max(places[i], -places[i])))
-		rounded, fallback := 0.0, x
+		var rounded float64
+		fallback := x
 		if places[i] >= 0 {
 			rounded = r.float(x*unit) / unit
 		} else if rounded = r.float(x/unit) * unit; math.Abs(x) <= math.MaxFloat64 {

@@ -101,11 +101,14 @@ func (b Bitmap) Slice(lo, hi int) Bitmap {
 
 // Rows lists the marked rows in order. It is never nil.
 func (b Bitmap) Rows() []int32 {
-	rows := make([]int32, 0, b.Count())
+	rows := make([]int32, b.Count())
+	rest := rows
 	for i, word := range b {
-		for ; word != 0; word &= word - 1 {
-			rows = append(rows, int32(i<<6+bits.TrailingZeros64(word)))
+		own := rest[:bits.OnesCount64(word)]
+		for n := range own {
+			own[n], word = int32(i<<6+bits.TrailingZeros64(word)), word&(word-1)
 		}
+		rest = rest[len(own):]
 	}
 	return rows
 }

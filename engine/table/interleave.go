@@ -34,29 +34,34 @@ func Interleave(n int, parts []Part) *Column {
 }
 
 func scatter[T int64 | float64](n int, parts []Part) *Column {
-	out, nulls := make([]T, n), NewBitmap(n)
+	var out []T
+	typ, nulls := parts[0].Values.typ, NewBitmap(n)
+	// A part that has every row is copied, and the others are written over it.
+	if at := slices.IndexFunc(parts, func(p Part) bool { return p.Values.rows == n }); at >= 0 {
+		out = slices.Clone(Values[T](parts[at].Values))
+		copy(nulls, parts[at].Values.nulls)
+		parts = slices.Concat(parts[:at], parts[at+1:])
+	} else {
+		out = make([]T, n)
+	}
+	anyNull := nulls.nilIfEmpty() != nil
 	for _, part := range parts {
+		if part.Values.rows == n {
+			part.Values = part.Values.Take(part.Rows)
+		}
 		values, from := Values[T](part.Values), part.Values.nulls
-		switch len(values) {
-		case 1:
-			for _, row := range part.Rows {
-				if out[row] = values[0]; from != nil {
-					nulls.Set(int(row))
-				}
-			}
-		case n:
-			for _, row := range part.Rows {
-				if out[row] = values[row]; from.Has(int(row)) {
-					nulls.Set(int(row))
-				}
-			}
-		default:
-			for at, row := range part.Rows {
-				if out[row] = values[at]; from.Has(at) {
-					nulls.Set(int(row))
-				}
+		last := len(values) - 1
+		for at, row := range part.Rows {
+			out[row] = values[min(at, last)]
+		}
+		if !anyNull && from == nil {
+			continue
+		}
+		for at, row := range part.Rows {
+			if nulls[row>>6] &^= 1 << (row & 63); from.Has(min(at, last)) {
+				nulls.Set(int(row))
 			}
 		}
 	}
-	return New(parts[0].Values.typ, out, nulls)
+	return New(typ, out, nulls)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/order"
+	"github.com/windownotebook/window-notebook/engine/internal/par"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -23,10 +24,18 @@ func (a answers) column() *table.Column { return table.New(table.Boolean.Type(),
 // record notes, for some rows, how their values compare with a set that is not empty.
 func (a answers) record(left, set *table.Column, rows []int32, holds func(i int) bool) {
 	nulls, doubtful := left.Nulls(), set.Nulls() != nil
-	for i, row := range rows {
-		if a.holds[row] = holds(i); nulls.Has(i) || doubtful && !a.holds[row] {
-			a.unknown.Set(int(row))
+	note := func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := rows[i]
+			if a.holds[row] = holds(i); nulls.Has(i) || doubtful && !a.holds[row] {
+				a.unknown.Set(int(row))
+			}
 		}
+	}
+	if len(rows) == len(a.holds) { // so chunks share no word of the bitmap
+		par.Pool{}.For(len(rows), note)
+	} else {
+		note(0, len(rows))
 	}
 }
 
