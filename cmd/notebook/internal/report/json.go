@@ -22,12 +22,12 @@ func writeJSON(out *bufio.Writer, response cells.Response) error {
 	rest := buffer.String()
 	writeText := func(text string) {
 		if isPlain(text) && strings.IndexByte(text, '"') < 0 && strings.IndexByte(text, '\\') < 0 {
-			out.Write(append(append(append(out.AvailableBuffer(), '"'), text...), '"'))
+			_, _ = out.Write(append(append(append(out.AvailableBuffer(), '"'), text...), '"'))
 			return
 		}
 		buffer.Reset()
 		_ = encoder.Encode(text) // any string can be encoded
-		out.Write(buffer.Bytes()[:buffer.Len()-1])
+		_, _ = out.Write(buffer.Bytes()[:buffer.Len()-1])
 	}
 	for _, result := range response.Results {
 		for _, output := range outputs(result) {
