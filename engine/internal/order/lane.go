@@ -119,6 +119,9 @@ func extremes(pool par.Pool, n int, scan func(lo, hi int) (least, greatest int64
 func Extremes(pool par.Pool, values []int64, nulls table.Bitmap) (least, greatest int64) {
 	return extremes(pool, len(values), func(lo, hi int) (least, greatest int64) {
 		least, greatest = math.MaxInt64, math.MinInt64
+		if nulls == nil && lo < hi {
+			least, greatest = min(values[lo], values[hi-1]), max(values[lo], values[hi-1]) // so that ordered values set no records
+		}
 		for i, value := range values[lo:hi] {
 			if (value < least || value > greatest) && !nulls.Has(lo+i) {
 				least, greatest = min(least, value), max(greatest, value)
