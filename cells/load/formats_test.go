@@ -164,6 +164,33 @@ row 7 holds totals…`
 	})
 }
 
+// withCells is a workbook with the columns a and b, whose b has these cells of XML below its name.
+func withCells(calculateOnOpening bool, cells ...string) string {
+	book := excelize.NewFile()
+	check(book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &calculateOnOpening}))
+	sheet := `<worksheet><sheetData><row r="1"><c r="A1" t="str"><v>a</v></c><c r="B1" t="str"><v>b</v></c></row>`
+	for i, cell := range cells {
+		sheet += fmt.Sprintf(`<row r="%[1]d"><c r="A%[1]d"><v>%[1]d</v></c><c r="B%[1]d"%s</c></row>`, i+2, cell)
+	}
+	book.Sheet.Delete("xl/worksheets/sheet1.xml")
+	book.Pkg.Store("xl/worksheets/sheet1.xml", []byte(sheet+"</sheetData></worksheet>"))
+	return must(book.WriteToBuffer()).String()
+}
+
+func TestFormulasThatWereNeverCalculated(t *testing.T) {
+	const four, zero, a = "><f>A2*2</f><v>4</v>", "><f>A2-A2</f><v>0</v>", "a INTEGER 2|3; "
+	const one = a + "b INTEGER 4|NULL\nthe formula in cell B3 was never calculated…"
+	tryExamples(t, "t.xlsx", []example{
+		{withCells(false, four, "><f>A3*2</f>"), "", one},
+		{withCells(false, four, "><f>A3*2</f><v/>"), "", one},
+		{withCells(false, four, `><f t="shared" si="0"/><v></v>`), "", one},
+		{withCells(false, four, ` t="str"><f>""</f><v></v>`), "", a + "b INTEGER 4|NULL"},
+		{withCells(false, zero, zero), "", a + "b INTEGER 0|0"},
+		{withCells(true, four, zero), "", a + "b INTEGER 4|0"},
+		{withCells(true, "><v>7</v>", zero, zero), "", "a INTEGER 2|3|4; b INTEGER 7|NULL|NULL\n2 formulas, from cell B3 to B4, were never calculated…"},
+	})
+}
+
 func TestSerialDates(t *testing.T) {
 	for serial, want := range map[float64]string{0.375: "09:00:00", 1: "1900-01-01", 61: "1900-03-01", 45322.438194444447: "2024-01-31 10:31:00"} {
 		if got := fromSerial(serial, false); got != want {

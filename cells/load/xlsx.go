@@ -55,9 +55,15 @@ func (r *reader) workbook(content []byte) (err error) {
 	}
 	for i, sheet := range candidates {
 		r.Understood.Sheet = sheet
-		text, starts, err := sheetText(book, sheet)
+		unknown := uncalculated(book, sheet)
+		text, starts, err := sheetText(book, sheet, columnsByRow(unknown))
 		if err != nil {
 			return err
+		}
+		if len(unknown) > 0 && text == "" {
+			return neverCalculated(unknown)
+		} else if len(unknown) > 0 {
+			r.warn(neverCalculated(unknown))
 		}
 		if text == "" {
 			continue
@@ -170,8 +176,8 @@ func plainFormat(id int, code string, dated int) int {
 	return unknownFormat
 }
 
-// sheetText gives a sheet with tabs between its cells, and where each row starts and another would.
-func sheetText(book *excelize.File, sheet string) (text string, starts []int, err error) {
+// sheetText gives a sheet with tabs between its cells, and where each row starts and another would. It leaves the blanks empty.
+func sheetText(book *excelize.File, sheet string, blanks map[int][]int) (text string, starts []int, err error) {
 	cursor, err := book.Rows(sheet)
 	if err != nil {
 		return "", nil, damaged(Excel, err)
@@ -185,6 +191,11 @@ func sheetText(book *excelize.File, sheet string) (text string, starts []int, er
 		cells, err := cursor.Columns()
 		if err != nil {
 			return "", nil, damaged(Excel, err)
+		}
+		for _, column := range blanks[len(rows)+1] {
+			if column < len(cells) {
+				cells[column] = ""
+			}
 		}
 		for i, cell := range cells {
 			size += len(cell) // many cells can share one long string
