@@ -58,6 +58,14 @@ func TestShellExportsAStoredNotebook(t *testing.T) {
 	}
 }
 
+func TestExportOfAnUnknownNameMakesNoDataFolder(t *testing.T) {
+	dir := t.TempDir()
+	got := shell(t, dir, "", "export --data-dir work --to html typo")
+	if left, _ := os.ReadDir(dir); len(left) > 0 || !strings.Contains(got.stderr, "no notebook is saved in") {
+		t.Errorf("got %q, and the folder holds %v", got.stderr, left)
+	}
+}
+
 func TestBrowserDownloadsAResult(t *testing.T) {
 	p := newTab(t, startBrowser(t), startTestCourse(t, "--timeout", "10m").URL)
 	p.onEveryLoad(`const makeURL = URL.createObjectURL;

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -12,12 +13,13 @@ import (
 	"github.com/windownotebook/window-notebook/web/store"
 )
 
-// openStore opens the folder of --data-dir, or else the usual one of the system.
+// dataFolder is the folder of --data-dir, or else the usual one of the system.
+func dataFolder(dir string) string {
+	return cmp.Or(dir, filepath.Join(xdg.DataHome, "window-notebook"))
+}
+
 func openStore(dir string) (*store.Store, error) {
-	if dir == "" {
-		dir = filepath.Join(xdg.DataHome, "window-notebook")
-	}
-	work, err := store.Open(dir)
+	work, err := store.Open(dataFolder(dir))
 	if err != nil {
 		return nil, fmt.Errorf("%w\nChoose another folder with --data-dir", err)
 	}

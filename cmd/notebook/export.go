@@ -101,6 +101,9 @@ func (c *exportCommand) open(scratch string) (lessons.Notebook, lessons.Locate, 
 // openStored finds one of the owner's notebooks by its id, or else by its title in any letter case.
 func (c *exportCommand) openStored(notAFile error) (lessons.Notebook, lessons.Locate, error) {
 	ctx := context.Background()
+	if dir := dataFolder(c.DataDir); store.Absent(dir) {
+		return lessons.Notebook{}, nil, fmt.Errorf("%w, and no notebook is saved in %s", notAFile, dir)
+	}
 	work, err := openStore(c.DataDir)
 	if err != nil {
 		return lessons.Notebook{}, nil, err

@@ -39,6 +39,12 @@ type Store struct {
 // Open opens a data folder, making it if need be, and brings its schema up to date.
 func Open(dir string) (*Store, error) { return open(dir, migrations()) }
 
+// Absent reports whether Open would have to make the data folder or its database.
+func Absent(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, databaseFile))
+	return errors.Is(err, os.ErrNotExist)
+}
+
 func open(dir string, steps []string) (*Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
