@@ -202,7 +202,7 @@ func (d *director) drawResult(result *shownResult) {
 	if !result.drawn {
 		run := d.runShown(result.ctx, result.request)
 		if cell != nil {
-			run.Intended = cell.Form(run.Language).Warnings
+			run = run.InLesson(cell.Form(run.Language))
 		}
 		fields["result"] = d.draw(view.Outcome(run))
 	}

@@ -53,7 +53,7 @@ func (s *server) open(w http.ResponseWriter, r *http.Request, lesson *lessons.Le
 	for _, cell := range lesson.Cells() {
 		for _, form := range cell.Forms() {
 			text := cells.Cell{Language: form.Language, Dialect: form.Dialect, Source: form.Source}
-			opening.Runs[form] = view.Run{Cell: text, Intended: form.Warnings, Response: s.openingResponse(r.Context(), lesson, form)}
+			opening.Runs[form] = view.Run{Cell: text, Response: s.openingResponse(r.Context(), lesson, form)}.InLesson(form)
 		}
 	}
 	for _, exercise := range lesson.Exercises() {
@@ -111,6 +111,7 @@ func asset(w http.ResponseWriter, r *http.Request) error {
 		return notFound(w, r)
 	}
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	w.Header().Set("Content-Type", static.TypeOf(name))
 	http.ServeFileFS(w, r, static.Files, name)
 	return nil
 }

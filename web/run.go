@@ -148,7 +148,7 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 		Cell: body.request(nil).Cell(), AllRanks: body.AllRanks, PageSize: body.Page.Size, Timed: true, Response: response,
 	}
 	if cell != nil {
-		run.Intended = cell.Form(body.Language).Warnings
+		run = run.InLesson(cell.Form(body.Language))
 	}
 	if body.Translate {
 		return writeHTML(w, r, http.StatusOK, view.InPySpark(run))

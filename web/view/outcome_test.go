@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/lessons"
 )
 
 // output makes an engine's table of text columns from lines of comma-separated fields. "-" is NULL.
@@ -185,4 +186,18 @@ func TestLongValuesAreCutAndCanBeOpened(t *testing.T) {
 		Native: output("Go", "a,b", strings.Repeat("é", 99)+",two\nlines"), Lines: []cells.Line{{}},
 	})
 	wantAll(t, page, ">"+strings.Repeat("é", columnChars)+"…</button>", strings.Repeat("é", 99)+`"`, ">two↵lines</button>", "value=\"two\nlines\"")
+}
+
+func TestOnlyTheLessonsOwnTextFailsOnPurpose(t *testing.T) {
+	form := &lessons.Cell{Source: "SELECT x", Expect: lessons.Fails}
+	failed := cells.Response{Results: []cells.Result{{Verdict: cells.Rejected, Summary: "This could not be run"}}}
+	for cell, want := range map[cells.Cell]string{
+		{Source: "SELECT x", Dialect: cells.DuckDBDialect}: "This fails on purpose",
+		{Source: "SELECT x", Dialect: cells.SparkDialect}:  "This could not be run",
+		{Source: "SELECT y"}:                               "This could not be run",
+	} {
+		if _, got := (Run{Cell: cell, Response: failed}).InLesson(form).headline(); got != want {
+			t.Errorf("%+v: got %q, want %q", cell, got, want)
+		}
+	}
 }

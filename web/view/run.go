@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/lessons"
 )
 
 // Run is a cell's response, with as much of its request as drawing it takes.
@@ -16,6 +17,15 @@ type Run struct {
 	Intended []string // the codes of the warnings that the lesson means the cell to raise
 	PageSize int      // 0 means cells.DefaultPageSize
 	Timed    bool     // show the engines' times; those of a lesson's first, cold run would mislead
+
+	meantToFail bool
+}
+
+// InLesson is the run as one of a lesson's cell, which may be there to raise a warning or, until it is edited, to fail.
+func (r Run) InLesson(form *lessons.Cell) Run {
+	r.Intended = form.Warnings
+	r.meantToFail = form.Expect == lessons.Fails && r.Source == form.Source && (r.Dialect == cells.SparkDialect) == (form.Dialect == cells.SparkDialect)
+	return r
 }
 
 // sign is how a verdict or a mark shows. Colour never stands alone: a glyph and words go with it.
@@ -57,6 +67,9 @@ func (r Run) headline() (cells.Verdict, string) {
 	gravest := slices.MaxFunc(r.Results, func(a, b cells.Result) int {
 		return slices.Index(mildestFirst, a.Verdict) - slices.Index(mildestFirst, b.Verdict)
 	})
+	if r.meantToFail && gravest.Verdict == cells.Rejected {
+		return cells.Rejected, "This fails on purpose"
+	}
 	return gravest.Verdict, gravest.Summary
 }
 

@@ -95,11 +95,11 @@ func (s Site) neighbour(lesson *lessons.Lesson, steps int) *lessons.Lesson {
 	return nil
 }
 
-// place says where a lesson stands in the course, as in "Windows · Lesson 4 of 5".
+// place says where a lesson stands in the course, by its number on the front page, as in "Frames · Lesson 11 of 24".
 func (s Site) place(lesson *lessons.Lesson) string {
 	for _, part := range s.Course.Parts {
-		if i := slices.Index(part.Lessons, lesson); i >= 0 {
-			return part.Title + " · Lesson " + number(i+1) + " of " + number(len(part.Lessons))
+		if all := s.Course.Lessons(); slices.Contains(part.Lessons, lesson) {
+			return part.Title + " · Lesson " + number(slices.Index(all, lesson)+1) + " of " + number(len(all))
 		}
 	}
 	return ""

@@ -37,7 +37,8 @@ function tally(link) {
   link.querySelector(".tally")?.remove();
   if (total === 0) return;
   const done = passed === total;
-  const attributes = { class: done ? "tally done" : "tally", role: "img", "aria-label": `${passed} of ${total} exercises passed` };
+  const words = `${passed} of ${total} exercises passed`;
+  const attributes = { class: done ? "tally done" : "tally", role: "img", "aria-label": words, title: words };
   link.append(element("small", attributes, done ? "✓" : `${passed}/${total}`));
 }
 
