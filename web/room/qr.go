@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/yeqown/go-qrcode/v2"
+	"github.com/skip2/go-qrcode"
 )
 
 // quietZone is the margin that the standard asks for, in modules.
@@ -15,25 +15,13 @@ type QR [][]bool
 
 // QR is the join link as a QR code.
 func (d *Door) QR() (QR, error) {
-	code, err := qrcode.NewWith(d.JoinURL(), qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionMedium))
+	code, err := qrcode.New(d.JoinURL(), qrcode.Medium)
 	if err != nil {
 		return nil, err
 	}
-	var into qrWriter
-	err = code.Save(&into)
-	return into.modules, err
+	code.DisableBorder = true
+	return code.Bitmap(), nil
 }
-
-type qrWriter struct{ modules QR }
-
-// Write implements qrcode.Writer.
-func (w *qrWriter) Write(matrix qrcode.Matrix) error {
-	w.modules = matrix.Bitmap()
-	return nil
-}
-
-// Close implements qrcode.Writer.
-func (*qrWriter) Close() error { return nil }
 
 func (q QR) dark(x, y int) bool { return min(x, y) >= 0 && max(x, y) < len(q) && q[y][x] }
 
