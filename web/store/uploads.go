@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 )
 
@@ -120,17 +119,6 @@ func (s *Store) settle(files ...Upload) error {
 		}
 	}
 	return syncDir(filepath.Join(s.dir, uploadsDir))
-}
-
-func syncDir(path string) error {
-	if runtime.GOOS == "windows" { // where a folder cannot be synced
-		return nil
-	}
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }
 
 const unused = `NOT EXISTS (SELECT 1 FROM uses WHERE learner = uploads.learner AND digest = uploads.digest)`
