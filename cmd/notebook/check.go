@@ -20,6 +20,16 @@ type checkCommand struct {
 	Limits limits        `embed:"" set:"timeout=10s" set:"memory=2GB"`
 }
 
+// Help is the longer text of "check --help".
+func (*checkCommand) Help() string {
+	return `The exit status is 0 if all is well, 1 if every failure is the engines differing, and 2 if there is any other.
+
+Examples:
+
+  notebook check
+  notebook check my-course --format json`
+}
+
 func (c *checkCommand) Run() error {
 	course := lessons.Builtin()
 	if c.Dir != "" {

@@ -6,24 +6,31 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/alecthomas/kong"
+	"github.com/mattn/go-colorable"
 
 	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
 )
 
 const description = `Learn window functions in a notebook that runs each query on two engines, a native Go one and DuckDB, and compares their answers.
 
-Examples:
+` + serveExamples + `
+  notebook run query.sql --table t=data.csv   cross-check a query on a file
+  echo 'SELECT 42' | notebook run -           read SQL from standard input
+  notebook check                              test every cell of the course`
+
+const serveExamples = `Examples:
 
   notebook                                    serve the lessons
   notebook --addr 127.0.0.1:9000              serve them on another port
   notebook --class                            teach a room from this machine
+  notebook --lessons my-course                serve a course of your own
   notebook --timeout 1m --memory 8GB          allow heavier cells
-  notebook run query.sql --table t=data.csv   cross-check a query on a file
-  echo 'SELECT 42' | notebook run -           read SQL from standard input
-  notebook check                              test every cell of the course`
+  notebook --spark sc://localhost:15002       run cells on real Spark too`
+
+// Help is the longer text of "serve --help".
+func (*serveCommand) Help() string { return serveExamples }
 
 type commandLine struct {
 	Serve     serveCommand     `cmd:"" default:"withargs" help:"Serve the lessons to a browser. This is the default."`
@@ -32,7 +39,7 @@ type commandLine struct {
 	Export    exportCommand    `cmd:"" help:"Write a notebook as an HTML page, a Jupyter notebook or Markdown."`
 	Check     checkCommand     `cmd:"" help:"Run every cell of a course on both engines, and test the numbers that it quotes."`
 	Worker    workerCommand    `cmd:"" hidden:""`
-	Version   kong.VersionFlag `help:"Print the version."`
+	Version   kong.VersionFlag `help:"Print the versions of the program and of both engines."`
 }
 
 // exitStatus ends the program with a status, once the command has itself said why.
@@ -59,9 +66,10 @@ func main() {
 }
 
 func execute(args []string) error {
+	defer colorable.EnableColorsStdout(nil)() // a Windows console must be told to obey the colours of the QR code
 	parser, err := kong.New(&commandLine{}, kong.Name("notebook"), kong.Description(description),
 		kong.Groups{"files": "How files are read (for every table, or for one as in --sheet sales:Q1):"},
-		kong.Vars{"version": "notebook " + version()})
+		kong.Vars{"version": versions()})
 	if err != nil {
 		return err
 	}
@@ -70,11 +78,4 @@ func execute(args []string) error {
 		return fmt.Errorf("%w\nSee notebook --help", err)
 	}
 	return command.Run()
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(unknown)"
 }
