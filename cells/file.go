@@ -54,10 +54,12 @@ func (r *run) inspectFile(source Table) Response {
 	return Response{Inspection: &Inspection{File: preview}}
 }
 
-// Progress says how far the reading of a table has come.
+// Progress says how far the reading of a table has come, or work on Spark.
 type Progress struct {
 	Table string  `json:"table"`
 	Done  float64 `json:"done"` // from 0 to 1, and 1 at the end, however that comes
+
+	OnSpark bool `json:"on_spark,omitempty"` // the table is being sent to Spark or, if none is named, a job is running there
 }
 
 type progressKey struct{}
@@ -154,7 +156,7 @@ func (r *run) loadTable(source Table) (loaded load.File, id content, err error) 
 	}
 	report := func(done float64) {
 		if len(data) > quickBytes {
-			ReportProgress(r.ctx, Progress{source.Name, done})
+			ReportProgress(r.ctx, Progress{Table: source.Name, Done: done})
 		}
 	}
 	defer report(1)

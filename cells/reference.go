@@ -6,6 +6,7 @@ import (
 
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -53,6 +54,35 @@ type Answer struct {
 	Elapsed time.Duration // from the text to the finished result
 	Now     time.Time     // what now() gave, if it was asked for
 }
+
+// SparkReference is real Spark. Its errors are *diag.Error.
+type SparkReference interface {
+	// Name is the engine's name and, once it has answered, its version.
+	Name() string
+	// Query runs a statement where none of the local tables is seen.
+	Query(ctx context.Context, sql string) (*table.Table, error)
+	// Run runs a query on local tables.
+	Run(ctx context.Context, query SparkQuery) (Answer, error)
+}
+
+// SparkQuery is a query in Spark's dialect, with all that it reads from here.
+type SparkQuery struct {
+	SQL       string
+	Relations []SparkRelation // each after those that it reads
+	Legacy    bool            // ANSI mode is off
+	MaxRows   int             // if not 0, a longer result is refused
+}
+
+// SparkRelation is a table, or else a view.
+type SparkRelation struct {
+	Name   string
+	Fields []spark.Field
+	Table  *table.Table
+	SQL    string // a view's query
+}
+
+// CodeNoCluster is the code of the error that Spark is absent, silent or lost, or refuses the token.
+const CodeNoCluster = "no-cluster"
 
 // CodeFileAccess is the code of a reference engine's refusal to read or write a file.
 const CodeFileAccess = "file-access"

@@ -44,6 +44,7 @@ const (
 	Both   Engine = "both"
 	Native Engine = "native"
 	DuckDB Engine = "duckdb"
+	Spark  Engine = "spark" // the native engine, with real Spark in DuckDB's place
 )
 
 // The sizes of a page, in rows.
@@ -126,6 +127,9 @@ func (c Cell) key() string {
 // Cell is the cell that is to run.
 func (r Request) Cell() Cell { return Cell{r.Language, r.Dialect, r.Source} }
 
+// UsesSpark reports whether the request needs the cluster.
+func (r Request) UsesSpark() bool { return r.Engine == Spark }
+
 // Page says which rows come back as text. The zero value is the first page of every result.
 type Page struct {
 	Result int  `json:"result,omitempty"` // the result, from 0, that Offset applies to; the others start at 0
@@ -149,8 +153,8 @@ func (r Request) Validate() error {
 		}
 	}
 	switch {
-	case r.Engine != "" && r.Engine != Both && r.Engine != Native && r.Engine != DuckDB:
-		return fmt.Errorf("the engine is %q, but it must be %q, %q or %q", r.Engine, Both, Native, DuckDB)
+	case r.Engine != "" && r.Engine != Both && r.Engine != Native && r.Engine != DuckDB && r.Engine != Spark:
+		return fmt.Errorf("the engine is %q, but it must be %q, %q, %q or %q", r.Engine, Both, Native, DuckDB, Spark)
 	case r.Extras != OnlyWarnings && r.Extras != AllExtras && r.Extras != QuickExtras:
 		return fmt.Errorf("the extras are %q, but they must be %q or %q", r.Extras, AllExtras, QuickExtras)
 	case r.Inspect != "" && r.Inspect != InspectText && r.Inspect != InspectTables && r.Inspect != InspectFile:

@@ -1,6 +1,8 @@
 package cells
 
 import (
+	"cmp"
+
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 )
@@ -44,6 +46,7 @@ type Result struct {
 	Summary  string    `json:"summary"`          // the verdict in words
 	Native   *Output   `json:"native,omitempty"` // nil if that engine was not asked
 	DuckDB   *Output   `json:"duckdb,omitempty"`
+	Spark    *Output   `json:"spark,omitempty"` // in DuckDB's place
 	Error    *Error    `json:"error,omitempty"` // the error to lead with; set only if the verdict is Rejected
 	Warnings []Warning `json:"warnings"`
 	Notes    []Note    `json:"notes,omitempty"`
@@ -71,11 +74,16 @@ type Result struct {
 	Unanswered  *Error       `json:"unanswered,omitempty"`
 }
 
+// Reference is the output that stands beside the native one: DuckDB's, Spark's or nil.
+func (r Result) Reference() *Output { return cmp.Or(r.DuckDB, r.Spark) }
+
 // Translation is a query in both dialects.
 type Translation struct {
 	Spark  string `json:"spark"`           // what the native engine ran
 	DuckDB string `json:"duckdb"`          // what DuckDB ran
 	Lacks  string `json:"lacks,omitempty"` // if not empty, what DuckDB has nothing for, so that it ran nothing
+
+	OnSpark string `json:"on_spark,omitempty"` // what real Spark ran, if that is not the cell's own text
 
 	// One of these answers Request.Translate. A query in DuckDB's dialect has nothing else.
 	PySpark      string `json:"pyspark,omitempty"`      // a SQL query as a PySpark cell, which reads its tables with spark.table
@@ -121,7 +129,7 @@ type Rows struct {
 
 // Line is one line of the two tables side by side.
 type Line struct {
-	// Native and DuckDB index each side's Values. -1 is no row: that side is absent, or lacks this row.
+	// Native and DuckDB index each side's Values; DuckDB stands for Result.Reference. -1 is no row: that side is absent, or lacks this row.
 	Native int `json:"native"`
 	DuckDB int `json:"duckdb"`
 
@@ -195,7 +203,9 @@ func Failure(engine Engine, kind diag.Kind, message string) Response {
 	if engine != DuckDB {
 		result.Native = &Output{Engine: nativeName, Error: err}
 	}
-	if engine != Native {
+	if engine == Spark {
+		result.Spark = &Output{Engine: "Spark", Error: err}
+	} else if engine != Native {
 		result.DuckDB = &Output{Engine: "DuckDB", Error: err}
 	}
 	return Response{Results: []Result{result}}

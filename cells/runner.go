@@ -18,6 +18,7 @@ import (
 // Runner runs cells. It is safe for concurrent use, and runs one cell at a time.
 type Runner struct {
 	reference Reference
+	spark     SparkReference // nil without a cluster
 	native    nativeEngine
 	seed      maphash.Seed
 
@@ -48,10 +49,19 @@ func NewRunner(reference Reference) *Runner {
 	}
 }
 
+// WithSpark lets the runner serve requests that use Spark.
+func (r *Runner) WithSpark(cluster SparkReference) *Runner {
+	r.spark = cluster
+	return r
+}
+
 // Run runs a cell. Whatever is wrong with the request, its code or its tables comes back as a Rejected result.
 func (r *Runner) Run(ctx context.Context, request Request) Response {
 	if err := request.Validate(); err != nil {
 		return Failure(request.Engine, diag.Invalid, "The request is malformed: "+err.Error()+".")
+	}
+	if request.UsesSpark() && r.spark == nil {
+		return Failure(request.Engine, diag.Invalid, "There is no Spark to run this on. Start notebook with --spark sc://HOST:PORT, or set NOTEBOOK_SPARK.")
 	}
 	if request.Engine == "" {
 		request.Engine = Both

@@ -38,6 +38,8 @@ type Config struct {
 
 	// PublicURL is the address of a proxy in front of the server, as in "https://class.example.org", or "".
 	PublicURL string
+	// Cluster is the host and port of Spark, for display, or "" if there is none.
+	Cluster string
 }
 
 type server struct {

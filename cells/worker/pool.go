@@ -39,6 +39,9 @@ type Config struct {
 	Log     *slog.Logger  // hears of crashes; nil means slog.Default
 
 	TotalMemory uint64 // resident bytes for all workers together; 0 means most of the machine's
+
+	Env      []string      // more variables for the workers, as NAME=VALUE
+	Farewell time.Duration // if not 0, a worker that is to end has this long to undo what it began elsewhere, once Serve returns
 }
 
 // Pool is a set of warm workers. It is safe for concurrent use.

@@ -94,10 +94,13 @@ func (p *process) launch(life context.Context, config Config) (*exec.Cmd, error)
 	if err != nil {
 		return nil, err
 	}
-	command.Env = environment(config.Memory)
+	command.Env = append(environment(config.Memory), config.Env...)
 	command.Stderr = &p.stderr
 	if p.requests, err = command.StdinPipe(); err != nil {
 		return nil, err
+	}
+	if config.Farewell > 0 {
+		command.Cancel, command.WaitDelay = p.requests.Close, config.Farewell
 	}
 	replies, err := command.StdoutPipe()
 	if err != nil {
@@ -203,7 +206,7 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config,
 		}
 		done <- err
 	}()
-	err := p.watch(ctx, config.Timeout, check, sent, done)
+	err := p.watch(ctx, config, check, sent, done)
 	if err == nil {
 		return response, nil
 	}
@@ -215,8 +218,8 @@ func (p *process) run(ctx context.Context, request cells.Request, config Config,
 }
 
 // watch waits for the exchange to end, or for a reason to end it.
-func (p *process) watch(ctx context.Context, timeout time.Duration, check func() error, sent <-chan struct{}, done <-chan error) error {
-	deadline, samples := time.NewTimer(timeout), time.NewTicker(sampleInterval)
+func (p *process) watch(ctx context.Context, config Config, check func() error, sent <-chan struct{}, done <-chan error) error {
+	deadline, samples := time.NewTimer(config.Timeout), time.NewTicker(sampleInterval)
 	defer deadline.Stop()
 	defer samples.Stop()
 	var (
@@ -240,7 +243,7 @@ func (p *process) watch(ctx context.Context, timeout time.Duration, check func()
 			sampled = true
 		case <-cancelled:
 			cancelled, canStop = nil, sent
-			deadline.Reset(stopGrace)
+			deadline.Reset(stopGrace + config.Farewell)
 		case <-canStop:
 			canStop = nil
 			if err := writeFrame(p.requests, nil); err != nil {

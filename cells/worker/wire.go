@@ -107,7 +107,7 @@ func readRows(r *bufio.Reader, frameLimit uint64, rows *cells.Rows) (err error) 
 func tablesOf(response cells.Response) []**cells.Output {
 	var sides []**cells.Output
 	for i := range response.Results {
-		for _, side := range []**cells.Output{&response.Results[i].Native, &response.Results[i].DuckDB} {
+		for _, side := range []**cells.Output{&response.Results[i].Native, &response.Results[i].DuckDB, &response.Results[i].Spark} {
 			if *side != nil && (*side).Rows != nil {
 				sides = append(sides, side)
 			}

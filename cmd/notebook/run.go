@@ -5,11 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/windownotebook/window-notebook/cells"
+	"github.com/windownotebook/window-notebook/cells/worker"
 	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
 	"github.com/windownotebook/window-notebook/lessons"
 )
@@ -17,11 +22,12 @@ import (
 type runCommand struct {
 	File    string        `arg:"" help:"A .sql script, a .py program in PySpark, a .md notebook, or - for SQL on standard input."`
 	Data    tableFlags    `embed:""`
-	Engine  cells.Engine  `default:"both" enum:"both,native,duckdb" help:"Which engines run it: both, native or duckdb."`
+	Engine  cells.Engine  `default:"both" enum:"both,native,duckdb,spark" help:"Which engines run it: both, native, duckdb, or spark for real Spark beside the native one."`
 	Dialect cells.Dialect `default:"duckdb" enum:"duckdb,spark" help:"Whose SQL it is: duckdb or spark."`
 	Format  report.Format `default:"table" enum:"table,csv,json" help:"How to print results: table, csv or json."`
 	Explain *valueAt      `placeholder:"ROW:COLUMN" help:"Say why a window value of the last result is what it is. Rows count from 1; columns go by name."`
 	Limits  limits        `embed:"" set:"timeout=2m" set:"memory=4GB"`
+	Cluster cluster       `embed:""`
 }
 
 // valueAt is the value of --explain.
@@ -48,10 +54,11 @@ Examples:
   notebook run query.sql --table sales=sales.csv --format csv > result.csv
   notebook run query.sql --table sales=sales.csv --explain 4:total
   notebook run job.py
+  notebook run job.py --engine spark --spark sc://localhost:15002
   echo 'SELECT 1 / 3' | notebook run - --engine duckdb --format json`
 }
 
-func (c *runCommand) Run() error {
+func (c *runCommand) Run(line *kong.Context) error {
 	notebook, err := readNotebook(c.File)
 	if err != nil {
 		return err
@@ -60,7 +67,7 @@ func (c *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	pool, err := c.Limits.startPool(1, 0)
+	pool, err := c.startPool(line)
 	if err != nil {
 		return err
 	}
@@ -82,9 +89,8 @@ func (c *runCommand) Run() error {
 		if c.Explain != nil && i == len(notebook.Cells())-1 {
 			request.Ask = (*cells.Ask)(c.Explain)
 		}
-		ctx, erase := showingProgress(context.Background())
-		response, err := pool.Run(ctx, request)
-		if erase(); err != nil {
+		response, err := runInterruptibly(pool, request)
+		if err != nil {
 			return err
 		}
 		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source, IsProgram: cell.Language == cells.PySpark}, response)
@@ -101,9 +107,33 @@ func (c *runCommand) Run() error {
 	return status
 }
 
+func (c *runCommand) startPool(line *kong.Context) (*worker.Pool, error) {
+	if c.Engine != cells.Spark {
+		return c.Limits.startPool(1, 0)
+	}
+	pool, _, err := c.Cluster.startPool(line, c.Limits, 1, 0)
+	return pool, err
+}
+
+// runInterruptibly turns Ctrl+C into a stop for a cell on Spark, whose job would outlive this program.
+func runInterruptibly(pool *worker.Pool, request cells.Request) (cells.Response, error) {
+	ctx, erase := showingProgress(context.Background())
+	defer erase()
+	if request.UsesSpark() {
+		var stopTrapping func()
+		ctx, stopTrapping = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stopTrapping()
+	}
+	response, err := pool.Run(ctx, request)
+	if ctx.Err() != nil {
+		return response, errors.New("the cell was stopped")
+	}
+	return response, err
+}
+
 func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {
 	switch {
-	case result.Unanswered != nil:
+	case result.Unanswered != nil, result.Spark != nil && result.Spark.Error != nil && result.Spark.Error.Code == cells.CodeNoCluster:
 		return inputAtFault
 	case result.Verdict.IsDoubtful():
 		return enginesDiffer

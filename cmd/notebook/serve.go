@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
 
 	"github.com/windownotebook/window-notebook/lessons"
@@ -37,6 +38,7 @@ type serveCommand struct {
 	Quota    quota     `default:"500MB" placeholder:"SIZE" help:"The files that one learner may keep; all together may keep 20 times as much (default: ${default})."`
 	Verbose  bool      `help:"Log every request."`
 	Limits   limits    `embed:"" set:"timeout=10s" set:"memory=2GB"`
+	Cluster  cluster   `embed:""`
 }
 
 type quota int64
@@ -51,7 +53,7 @@ func (q *quota) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (c *serveCommand) Run() error {
+func (c *serveCommand) Run(line *kong.Context) error {
 	c.Class = c.Class || c.NewClass
 	listener, host, err := listen(cmp.Or(c.Addr, ":8080"), c.Class && c.URL.origin == "")
 	if err != nil {
@@ -67,12 +69,12 @@ func (c *serveCommand) Run() error {
 	}
 	defer work.Close()
 	work.Quota = store.QuotaOf(int64(c.Quota))
-	pool, err := c.Limits.startPool(serverWorkers, serverQueue)
+	pool, err := c.Cluster.startPools(line, c.Limits, serverWorkers, serverQueue)
 	if err != nil {
 		return err
 	}
 	defer pool.Close()
-	config := web.Config{Runner: pool, Store: work, Shared: c.Shared, Hosts: []string{host, c.URL.host}, PublicURL: c.URL.origin}
+	config := web.Config{Runner: pool, Store: work, Shared: c.Shared, Hosts: []string{host, c.URL.host}, PublicURL: c.URL.origin, Cluster: pool.host}
 	var ways reach
 	if guarded {
 		networks, err := localNetworks()
@@ -113,6 +115,9 @@ func (c *serveCommand) Run() error {
 		address = ways.own
 	}
 	fmt.Printf("Window Notebook is ready at %s\nWork is saved in %s\n", address, work.Dir())
+	if pool.host != "" {
+		fmt.Printf("Cells can run on Spark at %s\n", pool.host)
+	}
 	if guarded {
 		if err := announce(os.Stdout, config.Door, ways); err != nil {
 			return err

@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/windownotebook/window-notebook/cells"
 	"github.com/windownotebook/window-notebook/cells/duck"
+	"github.com/windownotebook/window-notebook/cells/spark"
 	"github.com/windownotebook/window-notebook/cells/worker"
 )
 
@@ -21,7 +23,16 @@ func (workerCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	return worker.Serve(cells.NewRunner(reference).Run)
+	runner := cells.NewRunner(reference)
+	if address := os.Getenv(sparkVariable); address != "" {
+		cluster, err := spark.Connect(address)
+		if err != nil {
+			return err
+		}
+		defer cluster.Close()
+		runner.WithSpark(cluster)
+	}
+	return worker.Serve(runner.Run)
 }
 
 // limits are the flags that bound a cell. Each command sets its own defaults.
@@ -31,12 +42,15 @@ type limits struct {
 }
 
 func (l limits) startPool(workers, queue int) (*worker.Pool, error) {
+	return l.start(worker.Config{Workers: workers, Queue: queue})
+}
+
+func (l limits) start(config worker.Config) (*worker.Pool, error) {
 	if l.Timeout <= 0 {
 		return nil, errors.New("--timeout must be longer than zero, such as 30s")
 	}
-	return worker.NewPool(worker.Config{
-		Args: []string{"worker"}, Workers: workers, Queue: queue, Timeout: l.Timeout, Memory: uint64(l.Memory),
-	})
+	config.Args, config.Timeout, config.Memory = []string{"worker"}, l.Timeout, uint64(l.Memory)
+	return worker.NewPool(config)
 }
 
 type byteSize uint64

@@ -108,7 +108,7 @@ func (p *Printer) collect(source Source, response cells.Response) {
 
 func outputs(result cells.Result) []*cells.Output {
 	var asked []*cells.Output
-	for _, output := range []*cells.Output{result.Native, result.DuckDB} {
+	for _, output := range []*cells.Output{result.Native, result.Reference()} {
 		if output != nil {
 			asked = append(asked, output)
 		}
