@@ -59,6 +59,9 @@ func (r *Run) Pool() par.Pool { return r.pool }
 // Table computes a query's result.
 func (r *Run) Table(query *plan.Query) (*table.Table, error) {
 	columns, err := r.top.outputs(query)
+	if err == nil {
+		err = r.pool.Err() // a sort that is cancelled says nothing, and what is made from it is wrong
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ const (
 )
 
 // Heads sorts only the first rows of each partition: at least its first k groups of peers, whole. It also gives the
-// positions that those rows have in the full order. It reports false where a full sort would be no slower.
+// positions that those rows have in the full order. It reports false where a full sort would be no slower, or once cancelled.
 func Heads(pool par.Pool, n, k int, keys ...Key) (heads Sorted, positions []int32, ok bool) {
 	if n <= pool.Grain() || k > mostHeads {
 		return heads, nil, false
@@ -25,6 +25,9 @@ func Heads(pool par.Pool, n, k int, keys ...Key) (heads Sorted, positions []int3
 	}
 	rows, sizes := s.within(s.limits(n >= 16*sampleEvery*k<<s.partitionBits))
 	heads, positions = s.sortRows(pool, len(rows), rows), make([]int32, len(rows))
+	if pool.Err() != nil { // the breaks mean nothing
+		return Sorted{}, nil, false
+	}
 	var next, partitionEnd int32
 	sizes = slices.DeleteFunc(sizes, func(size int32) bool { return size == 0 })
 	for i, differs := range heads.Breaks {
