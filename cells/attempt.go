@@ -31,6 +31,12 @@ type attempt struct {
 
 	result *engine.Result // of the native engine
 	now    time.Time      // of the reference engine
+
+	// These are of real Spark.
+	onSpark   string   // its name and version
+	sql       string   // what it was given
+	asRows    []string // see shipment
+	conformed bool     // the table has the native types where it can, and types has Spark's
 }
 
 func attemptOf(ctx context.Context, answer Answer, err error) *attempt {
@@ -53,10 +59,16 @@ func (r *run) runBoth(j job) *outcome {
 	if o.native = r.runNative(j); j.Target != "" && o.native.err == nil && o.reference.err == nil {
 		r.readStored(o, j)
 	}
+	if r.engine == Spark && !j.isSpark() && !o.failed() {
+		o.reference.conform(o.native.table)
+	}
 	return o
 }
 
 func (r *run) runReference(j job) *attempt {
+	if r.engine == Spark {
+		return r.runOnSpark(j)
+	}
 	if j.lacks != "" {
 		return &attempt{err: &diag.Error{Kind: diag.Unsupported, Message: "DuckDB cannot run this as Spark would, because it has nothing for " + j.lacks + "."}}
 	}

@@ -20,6 +20,7 @@ type run struct {
 	*Runner
 	ctx     context.Context
 	session Session
+	cluster *clusterRun // nil unless the request uses Spark
 
 	engine    Engine
 	allRanks  bool
@@ -36,6 +37,7 @@ type run struct {
 	remarks   []string // of the reader, on the tables
 	state     state
 	caughtUp  bool          // the session has run state.alone
+	noCluster *diag.Error   // why Spark could not be asked, which the cell's later queries need not wait to learn again
 	shrinking time.Duration // spent so far on scripts for disagreements
 }
 
@@ -48,7 +50,10 @@ type report struct {
 
 // cutShort reports whether the cell met a limit, which another run might not.
 func (r report) cutShort() bool {
-	return slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.lead != nil && o.lead.Kind == diag.Limit })
+	return slices.ContainsFunc(r.outcomes, func(o *outcome) bool {
+		sparkFailed := o.reference != nil && o.reference.onSpark != "" && o.reference.err != nil
+		return o.lead != nil && o.lead.Kind == diag.Limit || sparkFailed && o.reference.err.Kind == diag.Limit
+	})
 }
 
 func (r report) tables() (tables []*table.Table) {
@@ -88,7 +93,7 @@ func (r *run) cell(cell Cell) (done report) {
 		o := r.statement(Statement{Source: source, Span: span}, engine.Options{Dialect: cell.Dialect.syntax()})
 		if o.shown() {
 			done.outcomes = append(done.outcomes, o)
-		} else if o.verdict == Single && r.engine == Both && o.native.err != nil {
+		} else if o.verdict == Single && r.checksChanges() && o.native.err != nil {
 			line, _ := diag.Position(source, span.Start)
 			done.changes = append(done.changes, fmt.Sprintf("Only DuckDB ran the statement on line %d.", line))
 		}
@@ -103,15 +108,21 @@ func (r *run) cell(cell Cell) (done report) {
 		}
 		break
 	}
-	if lastChange >= 0 && r.engine == Both && r.ctx.Err() == nil {
+	if lastChange >= 0 && r.checksChanges() && r.ctx.Err() == nil {
 		r.remember(stateKey{before.id, cell.key()})
 	}
 	done.changes = append(done.changes, changesBetween(before.catalog, r.state.catalog)...)
 	return done
 }
 
+// checksChanges reports whether statements that change tables run on the native engine and on DuckDB.
+func (r *run) checksChanges() bool { return r.engine == Both || r.engine == Spark }
+
 // statement runs one statement on the chosen engines and moves the state on.
 func (r *run) statement(typed Statement, options engine.Options) *outcome {
+	if r.engine == Spark {
+		return r.besideSpark(typed, options)
+	}
 	j, err := r.plan(r.state.catalog, typed, options)
 	if r.state.alone != nil {
 		err = diag.Unsupportedf(diag.Span{}, "%s, which an earlier statement left", r.state.obstacle)
@@ -139,6 +150,9 @@ func (r *run) outcomeOf(j job) (o *outcome) {
 		o = byChoice(&outcome{native: r.runNative(j), target: j.Target})
 	case r.engine == DuckDB:
 		o = byChoice(&outcome{reference: r.runReference(j)})
+	case r.engine == Spark:
+		o = r.judge(j)
+		o.noteViewsAsRows()
 	default:
 		if o = r.judge(j); o.verdict == Differ && !r.replaying {
 			r.addRepro(o, j)
@@ -166,7 +180,7 @@ func (r *run) withRanks(j job) (job, bool) {
 	if err != nil {
 		return j, false
 	}
-	ranked.rewritten = true
+	ranked.rewritten, ranked.isAction = true, j.isAction
 	return ranked, true
 }
 
@@ -227,6 +241,7 @@ type job struct {
 	statement *engine.Statement
 	prepared  time.Duration // how long binding took
 	rewritten bool          // typed is not the cell's text, so errors have no place in it
+	isAction  bool          // typed is what a PySpark action came to
 
 	// bind makes statement again for the moment that the reference engine calls now.
 	bind func(now time.Time) (*engine.Statement, error)

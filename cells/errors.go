@@ -87,6 +87,8 @@ func (r *run) judgeErrors(o *outcome, j job) {
 	switch {
 	case r.ctx.Err() != nil:
 		o.reject(Stopped(r.ctx))
+	case o.reference.onSpark != "":
+		o.judgeSparkErrors(j)
 	case ours != nil && j.isSpark(): // the translation leaves Spark's errors to the native engine
 		o.reference = nil
 		o.reject(ours)

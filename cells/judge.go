@@ -22,6 +22,7 @@ type outcome struct {
 	rewritten         bool           // rankings were added to the text that ran
 	origin            *pyspark.Query // if it is an action of a PySpark cell
 	translation       *Translation
+	remote            *remote // if its rows stay on the cluster
 
 	verdict Verdict
 	summary string
@@ -78,8 +79,10 @@ func (r *run) judge(j job) *outcome {
 		r.judgeErrors(o, j)
 	case o.agrees(j):
 		o.verdict, o.summary = Same, "Both engines agree"
-	case !o.sameShape():
+	case !o.sameShape() && !o.reference.conformed:
 		o.disagree(nil)
+	case j.Clock && r.engine == Spark:
+		o.verdict, o.summary, o.diff = Single, "Not compared: each engine has its own clock", nil
 	case j.statement.Volatile() != "":
 		o.verdict, o.summary, o.diff = Single, "Not compared: each engine has its own values", nil
 		o.note(Unmarked, phrase.Code(j.statement.Volatile())+" gives new values on every run, so the results cannot be checked against each other.")
@@ -105,7 +108,14 @@ func (o *outcome) agrees(j job) bool {
 }
 
 // sameShape goes by the names of types, because one that we lack arrives as text.
-func (o *outcome) sameShape() bool { return slices.Equal(o.native.types, o.reference.types) }
+func (o *outcome) sameShape() bool { return slices.Equal(o.native.types, o.reference.comparedTypes()) }
+
+func (a *attempt) comparedTypes() []string {
+	if a.conformed {
+		return TypeNames(a.table)
+	}
+	return a.types
+}
 
 // storedColumns guesses which of a result's columns come straight from a table, and so say which row is which.
 func storedColumns(catalog engine.Catalog, names []string) (columns []int) {
@@ -139,6 +149,7 @@ func (r *run) proveTies(o *outcome, j job) {
 	}
 	pinned := j
 	pinned.Source, pinned.Span, pinned.statement = pinning.SQL, diag.Span{End: len(pinning.SQL)}, pinning.Statement
+	pinned.typed = pinned.Statement // real Spark gets a pinned text in the statement's own dialect
 	pinned.bind = func(now time.Time) (*engine.Statement, error) {
 		statement, err := j.bind(now)
 		if err != nil {
@@ -165,7 +176,12 @@ func (r *run) proveTies(o *outcome, j job) {
 }
 
 func (r *run) pin(statement *engine.Statement) (engine.Pinning, error) {
-	return guarded(func() (engine.Pinning, error) { return r.native.pin(statement), nil })
+	return guarded(func() (engine.Pinning, error) {
+		if r.engine == Spark {
+			return statement.PinForSpark(), nil
+		}
+		return r.native.pin(statement), nil
+	})
 }
 
 func (o *outcome) markAll(mark Mark) {
@@ -220,7 +236,7 @@ func (o *outcome) differingColumns(mark Mark) (names []string) {
 func (o *outcome) whatDiffers(mark Mark) string {
 	ours, theirs := o.native.table.Len(), o.reference.table.Len()
 	if ours != theirs {
-		return fmt.Sprintf("The native engine gives %s and DuckDB gives %s.", phrase.Count(ours, "row"), phrase.Number(theirs))
+		return fmt.Sprintf("The native engine gives %s and %s gives %s.", phrase.Count(ours, "row"), o.reference.name(), phrase.Number(theirs))
 	}
 	if columns := o.differingColumns(mark); len(columns) > 0 {
 		return fmt.Sprintf("The engines differ on %s, in %s.", phrase.Count(len(o.diff.Unequal), "row"), phrase.List(columns))
@@ -232,8 +248,8 @@ func (o *outcome) firstMismatch() string {
 	for _, row := range o.diff.Unequal {
 		for column := range o.diff.ColumnDiffers {
 			if partner := o.diff.Partner[row]; partner >= 0 && o.marks[column] == Mismatch && o.diff.Differs(int(row), column) {
-				return fmt.Sprintf(" In row %s, %s is %s on the native engine and %s on DuckDB.", phrase.Number(int(row)+1), phrase.Code(o.native.table.Names[column]),
-					phrase.Code(o.native.table.Columns[column].String(int(row))), phrase.Code(o.reference.table.Columns[column].String(int(partner))))
+				return fmt.Sprintf(" In row %s, %s is %s on the native engine and %s on %s.", phrase.Number(int(row)+1), phrase.Code(o.native.table.Names[column]),
+					phrase.Code(o.native.table.Columns[column].String(int(row))), phrase.Code(o.reference.table.Columns[column].String(int(partner))), o.reference.name())
 			}
 		}
 	}
@@ -241,14 +257,14 @@ func (o *outcome) firstMismatch() string {
 }
 
 func (o *outcome) whatTypesDiffer() string {
-	ours, theirs := o.native.types, o.reference.types
+	ours, theirs := o.native.types, o.reference.comparedTypes()
 	if len(ours) != len(theirs) {
-		return fmt.Sprintf("The number of columns is %d on the native engine and %d on DuckDB.", len(ours), len(theirs))
+		return fmt.Sprintf("The number of columns is %d on the native engine and %d on %s.", len(ours), len(theirs), o.reference.name())
 	}
 	var sentences []string
 	for i, name := range o.native.table.Names {
 		if ours[i] != theirs[i] {
-			sentences = append(sentences, fmt.Sprintf("%s is %s on the native engine and %s on DuckDB.", phrase.Code(name), phrase.Code(ours[i]), phrase.Code(theirs[i])))
+			sentences = append(sentences, fmt.Sprintf("%s is %s on the native engine and %s on %s.", phrase.Code(name), phrase.Code(ours[i]), phrase.Code(theirs[i]), o.reference.name()))
 		}
 	}
 	return strings.Join(sentences, " ")

@@ -33,6 +33,10 @@ func (r report) response(ctx context.Context, request Request, referenceName str
 		if ask := request.Ask; ask != nil && (ask.Last && i < len(r.outcomes)-1 || !ask.Last && request.Page.Result != i) {
 			own.Ask = nil
 		}
+		if o.remote != nil {
+			response.Results[i] = o.clusterResult(own)
+			continue
+		}
 		response.Results[i] = o.respond(ctx, own, referenceName)
 		response.Results[i].Translation = o.translated(ctx, request)
 	}
@@ -125,7 +129,11 @@ func (o *outcome) result(page Page, source, referenceName string) Result {
 		theirRows = nil
 	}
 	result.Native = o.native.output(nativeName, source, ourRows, page)
-	result.DuckDB = o.reference.output(referenceName, source, theirRows, page)
+	if o.reference != nil && o.reference.onSpark != "" {
+		result.Spark = o.reference.output(o.reference.onSpark, source, theirRows, page)
+	} else {
+		result.DuckDB = o.reference.output(referenceName, source, theirRows, page)
+	}
 	o.addWindowMarks(&result, lo, lo+len(ourRows))
 	result.Notes = append(result.Notes, o.notes...)
 	return result

@@ -35,13 +35,14 @@ func (r *run) program(source string) (done report) {
 		r.python = pyspark.New(r.ctx, r.action)
 	}
 	var stdout strings.Builder
-	cell := pyspark.Cell{Source: source, Catalog: r.state.catalog, Files: r.files, Notebook: !r.script}
+	cell := pyspark.Cell{Source: source, Catalog: r.state.catalog, Files: r.files, Notebook: !r.script, Cluster: r.forProgram()}
 	if !r.replaying {
 		cell.Stdout = &stdout
 	}
 	before := r.state
 	r.actions, r.unshown = nil, 0
 	after, err := guarded(func() (engine.Catalog, error) { return r.python.Run(cell) })
+	after = r.cluster.withoutStandIns(after)
 	if done.changes = changesBetween(before.catalog, after); !isBroken(err) && len(done.changes) > 0 {
 		r.lastID++ // a state that is never cached, since its views may call into this session
 		r.state.id, r.state.catalog = r.lastID, after
@@ -64,10 +65,14 @@ func (r *run) program(source string) (done report) {
 
 // action runs the query of a DataFrame. One that fails is no result: the program may catch its error.
 func (r *run) action(query pyspark.Query) (*table.Table, error) {
+	if reads := r.cluster.standInsOf(query.Catalog, query.SQL); reads != nil {
+		return r.actionOnCluster(query, reads)
+	}
 	j, err := r.plan(query.Catalog, PlainQuery(query.SQL), engine.Options{Dialect: syntax.Spark, Spark: query.Session})
 	if err != nil {
 		return nil, explain(r.ctx, err)
 	}
+	j.isAction = true
 	var o *outcome
 	if unseen := r.replaying || len(r.actions) >= maxActions; unseen {
 		o = byChoice(&outcome{native: r.runNative(j)})

@@ -100,3 +100,12 @@ func (c Catalog) Lookup(name string) (Entry, bool) {
 	r, ok := c.relations.Relation(name)
 	return entryOf(r), ok
 }
+
+// ViewQuery gives the query of a view, and the options with which it was written.
+func (c Catalog) ViewQuery(name string) (sql string, options Options) {
+	view, _ := c.relations.Relation(name)
+	if view.View == nil {
+		return "", options
+	}
+	return view.View.Query.Span.Text(view.Source), Options{Dialect: view.Dialect, Spark: view.Session}
+}

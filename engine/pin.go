@@ -13,13 +13,8 @@ type Pinning struct {
 // Pin breaks every tie that the statement leaves open by the remaining columns.
 // It never extends an order that defines peers, which would change rank and RANGE.
 func (s *Statement) Pin() Pinning {
-	pinned, err := s.pinned(syntax.Ascending)
-	if err != nil {
-		return Pinning{Open: true, Obstacle: err.Error()}
-	}
-	pins := pinned.facts.Pins
-	pinning := Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
-	if s.options.Dialect == syntax.Spark && pins.Open && pins.Obstacle == "" {
+	pinning := s.pinning()
+	if s.options.Dialect == syntax.Spark && pinning.Open && pinning.Obstacle == "" {
 		edited, err := s.variant(pinning.SQL, true)
 		if err != nil {
 			return Pinning{Open: true, Obstacle: err.Error()}
@@ -27,6 +22,22 @@ func (s *Statement) Pin() Pinning {
 		pinning.SQL, _ = edited.Translation()
 	}
 	return pinning
+}
+
+// PinForSpark is Pin for real Spark: its SQL stays in the statement's own dialect, and avoids what Spark lacks.
+func (s *Statement) PinForSpark() Pinning {
+	portable := *s
+	portable.config.PinForSpark = true
+	return portable.pinning()
+}
+
+func (s *Statement) pinning() Pinning {
+	pinned, err := s.pinned(syntax.Ascending)
+	if err != nil {
+		return Pinning{Open: true, Obstacle: err.Error()}
+	}
+	pins := pinned.facts.Pins
+	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
 }
 
 func (s *Statement) pinned(direction syntax.Direction) (*Statement, error) {

@@ -132,7 +132,17 @@ func showingProgress(ctx context.Context) (_ context.Context, erase func()) {
 		if p.Done == 1 {
 			show("")
 		} else if time.Since(start) > quick {
-			show(fmt.Sprintf("Reading %.40q: %.0f%%", p.Table, 100*p.Done))
+			show(fmt.Sprintf("%s: %.0f%%", activityOf(p), 100*p.Done))
 		}
 	}), func() { show("") }
+}
+
+func activityOf(p cells.Progress) string {
+	switch {
+	case !p.OnSpark:
+		return fmt.Sprintf("Reading %.40q", p.Table)
+	case p.Table != "":
+		return fmt.Sprintf("Sending %.40q to Spark", p.Table)
+	}
+	return "Running on Spark"
 }

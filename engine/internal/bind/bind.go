@@ -44,6 +44,8 @@ type Config struct {
 	Dialect syntax.Dialect
 	Spark   spark.Session
 	Pin     syntax.Direction // if set, open orders are pinned by the remaining columns, in this direction
+
+	PinForSpark bool // the text of the pins does without #1, and where it can without an ORDER BY among arguments
 }
 
 // Facts is what the binder learnt on the way.

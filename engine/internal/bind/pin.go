@@ -65,7 +65,7 @@ func (b *binder) newTieBreak(exprs []*plan.Expr, texts []string) (t tieBreak) {
 func (s scope) rowTieBreak() tieBreak {
 	columns := s.numbered()
 	texts := mapped(columns, func(f field) string { return f.sql(s.Dialect) })
-	if _, isJoin := s.block.Syntax.From.(*syntax.Join); !isJoin {
+	if _, isJoin := s.block.Syntax.From.(*syntax.Join); !isJoin && !s.PinForSpark {
 		for i := range texts {
 			texts[i] = "#" + itoa(i+1) // which holds even where the engines name a column differently
 		}
@@ -79,7 +79,9 @@ func (s scope) pinArguments(call *plan.Call, texts []string) {
 	if e.OrderBy != nil {
 		lead = ", "
 	}
-	if len(texts) > 0 {
+	if len(texts) > 0 && s.PinForSpark && s.isSpark() {
+		s.cannotPin("Spark has no way to fix the order in which " + e.Name.Text + " meets tied rows.")
+	} else if len(texts) > 0 {
 		s.insert(e.ArgsEnd, lead+strings.Join(texts, ", "))
 	}
 }
@@ -151,10 +153,11 @@ func (s scope) pinWindows() {
 		open.spec.TieBreak, s.Pins.Open = rows.keys, true
 		blk.window.Fragile = blk.window.Fragile || len(blk.openCalls) > 1 && (open.spec != blk.openCalls[0].spec || open.readsOrder)
 		order := append(mapped(over.OrderBy, func(item syntax.OrderItem) string { return textOf(item.Span) }), rows.texts...)
-		if open.readsOrder {
+		byWindow := s.PinForSpark && open.readsOrder && followsLongerOrder(call)
+		if open.readsOrder && !byWindow {
 			s.pinArguments(call, order)
 		}
-		if !open.countsRows {
+		if !open.countsRows && !byWindow {
 			continue
 		}
 		if frame := call.Frame; frame != nil && (frame.Exclude == syntax.ExcludeGroup || frame.Exclude == syntax.ExcludeTies) {
@@ -162,11 +165,26 @@ func (s scope) pinWindows() {
 			continue
 		}
 		clauses := syntax.WindowText{OrderBy: order, PartitionBy: mapped(over.PartitionBy, func(e syntax.Expr) string { return textOf(e.Pos()) })}
-		if call.Frame != nil {
+		if byWindow && seesWholePartition(call) {
+			clauses.Frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
+		} else if call.Frame != nil && !byWindow {
 			clauses.Frame = textOf(over.Frame.Span)
 		}
 		s.edit(call.Syntax.Over.Span, clauses.String())
 	}
+}
+
+func seesWholePartition(call *plan.Call) bool {
+	frame := call.Frame
+	return frame.Start.Kind == syntax.UnboundedPreceding && frame.End.Kind == syntax.UnboundedFollowing || frame.Unit != syntax.Rows && call.Over.OrderBy == nil
+}
+
+// followsLongerOrder reports whether a longer ORDER BY in the window, which parts its peers, would change nothing but the order that the call reads.
+func followsLongerOrder(call *plan.Call) bool {
+	frame := call.Frame
+	takesFirstRow := (call.Func.Name == "first_value" || call.Func.Name == "first") && !call.IgnoreNulls && call.Filter == nil &&
+		frame.Start.Kind == syntax.UnboundedPreceding && frame.End.Kind == syntax.CurrentRow
+	return call.Order == nil && frame.Exclude == syntax.ExcludeNoOthers && (takesFirstRow || seesWholePartition(call))
 }
 
 // pinEnding settles which rows LIMIT and DISTINCT ON keep.
