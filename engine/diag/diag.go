@@ -103,7 +103,7 @@ func Move(to Span, err error) error {
 type bailout struct{ err error }
 
 // Bail abandons a recursive descent; a deferred Catch at the package's edge
-// turns it back into a value. Only the parser and the binder use the pair.
+// turns it back into a value. Only parsers, binders and translators use the pair.
 func Bail(err error) { panic(bailout{err}) }
 
 // Catch stores the error of a Bail in *err. It must be deferred directly.

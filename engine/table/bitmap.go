@@ -125,3 +125,11 @@ func (b Bitmap) Not(n int) Bitmap {
 	}
 	return others
 }
+
+// OneIf is 1 or 0. It compiles to no branch.
+func OneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -49,9 +49,9 @@ var anyTests = map[string]func(value, least, greatest int64) bool{
 }
 
 // compareWithAny answers "left op ANY (set)" for some rows.
-func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, answers answers) error {
+func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, answers answers) {
 	if set.Len() == 0 {
-		return nil
+		return
 	}
 	of, count := e.number(sideOf(left), sideOf(set))
 	ranks, inSet, least, greatest := of[0], table.NewBitmap(count), int64(math.MaxInt64), int64(-1)
@@ -66,7 +66,6 @@ func (e *env) compareWithAny(op string, left, set *table.Column, rows []int32, a
 		holds = func(i int) bool { return greatest >= 0 && test(int64(ranks[i]), least, greatest) }
 	}
 	answers.record(left, set, rows, holds)
-	return nil
 }
 
 // compareRows is compareWithAny for rows of several columns. Two rows that agree
@@ -85,7 +84,8 @@ func (e *env) compareRows(op string, left, set *table.Column, rows []int32, answ
 			if op != "=" && (!complete || len(leftKinds)*len(setKinds) > 1) {
 				return diag.Unsupportedf(diag.Span{}, "ANY or ALL on several columns when some are NULL")
 			} else if op != "=" {
-				return e.compareWithAny(op, left, set, rows, answers)
+				e.compareWithAny(op, left, set, rows, answers)
+				return nil
 			}
 			of, count := e.number(side{len(ours), probes}, side{len(theirs), keys})
 			ranks, inSet := of[0], marked(of[1], count)

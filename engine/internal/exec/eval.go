@@ -244,8 +244,8 @@ func (b *batch) compute(expr *plan.Expr) (*table.Column, error) {
 		return b.subquery(expr, args)
 	case plan.Among:
 		answers := newAnswers(b.rows)
-		err := b.compareWithAny("=", args[0], expr.Set, span(0, b.rows), answers)
-		return answers.column(), err
+		b.compareWithAny("=", args[0], expr.Set, span(0, b.rows), answers)
+		return answers.column(), nil
 	default:
 		return expr.Kernel(b.rows, args)
 	}
@@ -320,20 +320,6 @@ func (b *batch) branch(expr *plan.Expr, tests int, test func(open *batch, i int)
 		rows = inBatch(rest)
 		open = open.only(rest)
 	}
-}
-
-// pick is some of the rows, and -1 for a negative pick.
-func pick(rows, picks []int32) []int32 {
-	picked := make([]int32, len(picks))
-	par.Pool{}.For(len(picks), func(lo, hi int) {
-		out := picked[lo:hi]
-		for i, at := range picks[lo:hi] {
-			if out[i] = -1; at >= 0 {
-				out[i] = rows[at]
-			}
-		}
-	})
-	return picked
 }
 
 // trueRows marks the rows that are neither false nor NULL.

@@ -103,14 +103,3 @@ func (b *batch) meeting(conditions []*plan.Expr) (rows []int32, err error) {
 	}
 	return rows, nil
 }
-
-func shifted(rows []int32, by int) []int32 {
-	if by == 0 {
-		return rows
-	}
-	moved := make([]int32, len(rows))
-	for i, row := range rows {
-		moved[i] = row + int32(by)
-	}
-	return moved
-}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/diag"
-	"github.com/windownotebook/window-notebook/engine/internal/order"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
@@ -116,22 +115,8 @@ func (e *env) joinPairing(node *plan.Join) (p pairing, flipped bool, err error) 
 
 // flip swaps the sides of some pairs, and orders them by their new left rows.
 func (e *env) flip(p pairs) pairs {
-	keys := make([]int64, len(p.right))
-	for i, row := range p.right {
-		keys[i] = int64(row)
-	}
-	rows := order.Sort(e.pool, len(keys), order.Key{Column: table.New(table.BigInt.Type(), keys, nil)}).Rows
+	rows := e.byRow(p.right).Rows
 	return pairs{pick(p.right, rows), pick(p.left, rows)}
-}
-
-func marked(rows []int32, n int) table.Bitmap {
-	marks := table.NewBitmap(n)
-	for _, row := range rows {
-		if row >= 0 {
-			marks.Set(int(row))
-		}
-	}
-	return marks
 }
 
 func withUnmatchedLeft(matches pairs, rows int) (all pairs) {

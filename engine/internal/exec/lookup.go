@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
@@ -128,4 +130,25 @@ func grouped(numbers []int32, count int) lookup {
 // perRow is the same lookup with a group for each row, so that its ends can be moved.
 func (l *lookup) perRow() lookup {
 	return lookup{table.Sequence[int32](len(l.of)), pick(l.starts, l.of), pick(l.ends, l.of), l.rows}
+}
+
+// rowKey appends bytes that two rows share exactly when their values are equal.
+func rowKey(key []byte, columns []*table.Column, row int) []byte {
+	for _, c := range columns {
+		start := len(key)
+		switch layout := c.Type().Layout(); {
+		case c.IsNull(row):
+			key = append(key, 0)
+			continue
+		case layout == table.FloatLayout && math.IsNaN(c.Floats()[row]):
+		case layout == table.FloatLayout:
+			key = binary.BigEndian.AppendUint64(key, math.Float64bits(c.Floats()[row]+0)) // adding 0 turns -0 into 0
+		case layout == table.IntervalLayout:
+			key = fmt.Append(key, c.Intervals()[row].Length())
+		default:
+			key = c.Append(key, row)
+		}
+		key = append(binary.BigEndian.AppendUint32(key, uint32(len(key)-start)), 1)
+	}
+	return key
 }

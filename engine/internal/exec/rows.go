@@ -33,11 +33,7 @@ func (e *env) keys(rel *relation, level order.Level, keys []plan.SortKey) ([]ord
 }
 
 // sorted orders a relation's rows by the keys of each level in turn.
-func (e *env) sorted(rel *relation, partition []*plan.Expr, peers, tieBreak []plan.SortKey) (order.Sorted, error) {
-	return e.sortedAs(rel, &plan.Spec{Partition: partition, Order: peers, TieBreak: tieBreak})
-}
-
-func (e *env) sortedAs(rel *relation, spec *plan.Spec) (order.Sorted, error) {
+func (e *env) sorted(rel *relation, spec *plan.Spec) (order.Sorted, error) {
 	keys, err := e.keysOf(rel, spec)
 	if err != nil {
 		return order.Sorted{}, err
@@ -106,7 +102,7 @@ func kept(input *relation, rows []int32) *relation {
 }
 
 func (e *env) distinct(node *plan.Distinct, input *relation) (*relation, error) {
-	groups, err := e.sorted(input, node.Keys, nil, nil)
+	groups, err := e.sorted(input, &plan.Spec{Partition: node.Keys})
 	return kept(input, groups.Firsts()), err
 }
 
@@ -171,15 +167,6 @@ func streamsRecursion(node plan.Node) bool {
 		return true
 	}
 	return false
-}
-
-// span is the rows from lo up to hi.
-func span(lo, hi int) []int32 {
-	rows := make([]int32, hi-lo)
-	for i := range rows {
-		rows[i] = int32(lo + i)
-	}
-	return rows
 }
 
 func (e *env) unnest(node *plan.Unnest, input *relation) (*relation, error) {

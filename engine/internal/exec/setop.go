@@ -1,10 +1,6 @@
 package exec
 
 import (
-	"encoding/binary"
-	"fmt"
-	"math"
-
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/internal/order"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
@@ -94,25 +90,4 @@ func unseen(columns []*table.Column, seen map[string]bool) []*table.Column {
 		}
 	}
 	return (&table.Table{Columns: columns}).Take(rows).Columns
-}
-
-// rowKey appends bytes that two rows share exactly when their values are equal.
-func rowKey(key []byte, columns []*table.Column, row int) []byte {
-	for _, c := range columns {
-		start := len(key)
-		switch layout := c.Type().Layout(); {
-		case c.IsNull(row):
-			key = append(key, 0)
-			continue
-		case layout == table.FloatLayout && math.IsNaN(c.Floats()[row]):
-		case layout == table.FloatLayout:
-			key = binary.BigEndian.AppendUint64(key, math.Float64bits(c.Floats()[row]+0)) // adding 0 turns -0 into 0
-		case layout == table.IntervalLayout:
-			key = fmt.Append(key, c.Intervals()[row].Length())
-		default:
-			key = c.Append(key, row)
-		}
-		key = append(binary.BigEndian.AppendUint32(key, uint32(len(key)-start)), 1)
-	}
-	return key
 }

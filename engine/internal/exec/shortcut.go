@@ -3,10 +3,8 @@ package exec
 import (
 	"slices"
 
-	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/order"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
-	"github.com/windownotebook/window-notebook/engine/internal/window"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
@@ -162,20 +160,6 @@ func (c *CallRun) inInput() *column {
 		values.same = perPartition.take(&selection{rows: groups.Of})
 	}
 	return values
-}
-
-func accumulates(call *plan.Call) bool {
-	return call.Func.Is(fn.Accumulates) && !call.Distinct && call.Order == nil
-}
-
-// accumulate computes a call for each number of a numbering, with the rows left where they lie.
-func (e *env) accumulate(rel *relation, call *plan.Call, groups *order.Numbering) (*table.Column, error) {
-	in, err := e.input(rel, call)
-	if err != nil {
-		return nil, err
-	}
-	in.Frames = window.Scattered(groups.Of, len(groups.Firsts))
-	return kernel(call, in)
 }
 
 // sortedAlike is the window that has already put a relation's rows in the order of a spec, or nil.

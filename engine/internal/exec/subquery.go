@@ -69,7 +69,8 @@ func (b *batch) subquery(expr *plan.Expr, args []*table.Column) (*table.Column, 
 			if sub.ByField {
 				return b.compareRows(sub.Op, left, values, rows, answers)
 			}
-			return b.compareWithAny(sub.Op, left, values, rows, answers)
+			b.compareWithAny(sub.Op, left, values, rows, answers)
+			return nil
 		case rel.rows > 1:
 			return tooManyRows(expr, rel.rows)
 		}

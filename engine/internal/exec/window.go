@@ -93,7 +93,7 @@ func (w *WindowRun) Sort() error {
 		}
 		return err
 	}
-	sorted, err := w.env.sortedAs(w.input, w.Spec)
+	sorted, err := w.env.sorted(w.input, w.Spec)
 	if err == nil {
 		w.setSorted(sorted)
 	}

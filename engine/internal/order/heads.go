@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/windownotebook/window-notebook/engine/internal/par"
+	"github.com/windownotebook/window-notebook/engine/table"
 )
 
 const (
@@ -97,7 +98,7 @@ func (s *sieve) within(limits []uint64) (rows, sizes []int32) {
 				partition := topBits(word, partitionBits)
 				counts[partition]++
 				room[next] = int32(word & rowMask)
-				next += oneIf(word <= limits[partition])
+				next += table.OneIf(word <= limits[partition])
 			}
 			rows = room[:next]
 		})

@@ -107,7 +107,7 @@ func (s Sorted) listStarts(starts []int32, positions par.Range, level Level) {
 	if len(starts)*longRun > positions.Hi-positions.Lo {
 		for ; next < len(starts); at++ {
 			starts[next] = int32(at)
-			next += oneIf(s.Breaks[at] <= level)
+			next += table.OneIf(s.Breaks[at] <= level)
 		}
 	}
 	for ; next < len(starts); at += 8 {
@@ -132,7 +132,7 @@ func startsAmong(breaks []Level, level Level) uint64 {
 func (s Sorted) Ranks() (ranks []int32, distinct int) {
 	ranks = make([]int32, len(s.Rows))
 	for position, row := range s.Rows {
-		distinct += oneIf(s.Breaks[position] != Same)
+		distinct += table.OneIf(s.Breaks[position] != Same)
 		ranks[row] = int32(distinct - 1)
 	}
 	return ranks, distinct
@@ -158,14 +158,6 @@ func (s Sorted) Firsts() []int32 {
 		}
 	}
 	return isFirst.Rows()
-}
-
-// oneIf compiles to no branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 func lowBits(n int) uint64 { return math.MaxUint64 >> (64 - n) }

@@ -53,9 +53,11 @@ func drawColumn(random *rand.Rand, rows int) drawn {
 	case 2:
 		return draw(random, rows, table.Double, func() float64 {
 			return []float64{math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), random.NormFloat64(), math.Float64frombits(random.Uint64())}[random.IntN(8)]
-		}, func(a, b float64) int { return cmp.Or(oneIf(math.IsNaN(a))-oneIf(math.IsNaN(b)), cmp.Compare(a, b)) })
+		}, func(a, b float64) int {
+			return cmp.Or(table.OneIf(math.IsNaN(a))-table.OneIf(math.IsNaN(b)), cmp.Compare(a, b))
+		})
 	case 3:
-		return draw(random, rows, table.Boolean, func() bool { return random.IntN(2) == 0 }, func(a, b bool) int { return oneIf(a) - oneIf(b) })
+		return draw(random, rows, table.Boolean, func() bool { return random.IntN(2) == 0 }, func(a, b bool) int { return table.OneIf(a) - table.OneIf(b) })
 	}
 	return draw(random, rows, table.Varchar, func() (text string) {
 		for range random.IntN(7) {
@@ -80,9 +82,9 @@ func TestSortAgreesWithAStableComparisonSort(t *testing.T) {
 		compare := func(a, b int32) (int, Level) {
 			for i, key := range keys {
 				aNull, bNull := key.Column.IsNull(int(a)), key.Column.IsNull(int(b))
-				c := (oneIf(aNull) - oneIf(bNull)) * (1 - 2*oneIf(key.NullsFirst))
+				c := (table.OneIf(aNull) - table.OneIf(bNull)) * (1 - 2*table.OneIf(key.NullsFirst))
 				if !aNull && !bNull {
-					c = columns[i].compare(a, b) * (1 - 2*oneIf(key.Desc))
+					c = columns[i].compare(a, b) * (1 - 2*table.OneIf(key.Desc))
 				}
 				if c != 0 {
 					return c, key.Level
@@ -135,7 +137,7 @@ func TestHeadsAndNumbersAgreeWithTheFullSort(t *testing.T) {
 		if numbering := Number(pool, rows, keys...); numbering != nil {
 			tookNumbers++
 			for at := 1; at < rows; at++ {
-				if cmp.Compare(numbering.Of[full.Rows[at]], numbering.Of[full.Rows[at-1]]) != oneIf(full.Breaks[at] != Same) {
+				if cmp.Compare(numbering.Of[full.Rows[at]], numbering.Of[full.Rows[at-1]]) != table.OneIf(full.Breaks[at] != Same) {
 					t.Fatalf("seed %d: the numbers do not follow the order at %d", seed, at)
 				}
 			}
@@ -144,10 +146,10 @@ func TestHeadsAndNumbersAgreeWithTheFullSort(t *testing.T) {
 		if !ok {
 			continue
 		}
-		tookHeads += oneIf(len(positions) < rows)
+		tookHeads += table.OneIf(len(positions) < rows)
 		next, group := 0, 0
 		for at, differs := range full.Breaks {
-			group = (group + oneIf(differs == Peer)) * oneIf(differs != Partition)
+			group = (group + table.OneIf(differs == Peer)) * table.OneIf(differs != Partition)
 			if next < len(positions) && int(positions[next]) == at && heads.Rows[next] == full.Rows[at] && heads.Breaks[next] == differs {
 				next++
 			} else if group < k {

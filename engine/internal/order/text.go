@@ -24,7 +24,7 @@ func textLane(pool par.Pool, text table.Text) lane {
 	stringSorter{pool, text.Dict}.sort(entries, isNew, 0, 0)
 	ranks, rank := make([]uint32, len(entries)), uint32(0)
 	for i, entry := range entries {
-		rank += uint32(oneIf(isNew[i]))
+		rank += uint32(table.OneIf(isNew[i]))
 		ranks[entry] = rank
 	}
 	codes := text.Codes

@@ -106,11 +106,3 @@ func sumApart(in *Input, values []int64) []int64 {
 	})
 	return sums
 }
-
-// oneIf compiles to no branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}

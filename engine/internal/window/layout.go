@@ -88,7 +88,7 @@ func (r *Runs) perRow(values []int32) []int32 {
 		out[lo] = values[run]
 		rest := out[lo+1 : hi]
 		for i, differs := range breaks[lo+1 : hi] {
-			run += oneIf(differs <= level)
+			run += table.OneIf(differs <= level)
 			rest[i] = values[run]
 		}
 	})

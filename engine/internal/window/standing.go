@@ -86,7 +86,7 @@ func Shift(in *Input, offsets PerRow) ([]int32, error) {
 			offset := offsets.At(row)
 			if in.Skip == nil {
 				source := row + offset
-				rows[row] = int32(source | -oneIf(uint(source-int(first[row])) >= uint(end[row]-first[row])))
+				rows[row] = int32(source | -table.OneIf(uint(source-int(first[row])) >= uint(end[row]-first[row])))
 				continue
 			}
 			n := kept.Before(row) + offset
