@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,7 +88,20 @@ type content struct {
 // fileName is what the user calls the table's file, if anything.
 func (t Table) fileName() string { return cmp.Or(t.File, t.Path) }
 
-func (r *run) loadTables(tables []Table) error {
+// concerns reports whether a request should hear what is wrong with a table. A notebook's upload has a preview that says it,
+// so it concerns only the cells that name it, and those below one that makes something of it.
+func (r *run) concerns(request Request, source Table) bool {
+	if source.Digest == "" || request.Export == ExportSparkSession {
+		return true
+	}
+	either := regexp.QuoteMeta(source.Name) + "|" + regexp.QuoteMeta(source.fileName())
+	name := regexp.MustCompile(`(?i)(^|\W)(` + strings.ToValidUTF8(either, ".") + `)($|\W)`)
+	return name.MatchString(request.Source) ||
+		slices.ContainsFunc(request.Above, func(cell Cell) bool { return !r.onlyQueries(cell) && name.MatchString(cell.Source) })
+}
+
+func (r *run) loadTables(request Request) error {
+	tables := request.Tables
 	var key stateKey
 	var all []*table.Table
 	r.tables.together = len(tables)
@@ -99,7 +113,9 @@ func (r *run) loadTables(tables []Table) error {
 			return diag.Invalidf(diag.Span{}, "A table needs a name, with no NUL character in it.")
 		}
 		loaded, id, err := r.loadTable(source)
-		if err != nil {
+		if err != nil && !r.concerns(request, source) {
+			continue
+		} else if err != nil {
 			return unreadable(source, err)
 		}
 		r.state.catalog, all = r.state.catalog.With(source.Name, loaded.Table), append(all, loaded.Table)
@@ -107,13 +123,15 @@ func (r *run) loadTables(tables []Table) error {
 		r.files = append(r.files, pyspark.File{
 			Name: base, Table: source.Name, Format: string(loaded.Format), Nameless: source.Options.Header == load.NoHeader, Rows: loaded.Table,
 		})
-		for _, warning := range loaded.Warnings {
-			r.remarks = append(r.remarks, "In the table "+source.Name+", "+source.describe(&warning)+".")
+		if len(loaded.Warnings) > 0 && r.concerns(request, source) {
+			for _, warning := range loaded.Warnings {
+				r.remarks = append(r.remarks, "In the table "+source.Name+", "+source.describe(&warning)+".")
+			}
 		}
 		key.source += fmt.Sprintf("%q %q %v\n", source.Name, source.fileName(), id)
 	}
 	for _, source := range tables { // one flag gives a type to the column of that name in any table
-		if _, problem := unusedType(source, all); problem != nil {
+		if _, problem := unusedType(source, all); problem != nil && r.concerns(request, source) {
 			return unreadable(source, problem)
 		}
 	}

@@ -53,6 +53,37 @@ func TestUploadIsReadOnceAndItsPathStaysPrivate(t *testing.T) {
 	}
 }
 
+func TestUnreadableUploadStopsOnlyTheCellsThatNeedIt(t *testing.T) {
+	runner := newRunner(t)
+	tables := []cells.Table{
+		{Name: "bad", File: "days.csv", Digest: "1", CSV: "day\n01/02/2024\n", Options: load.Options{Types: map[string]load.ColumnType{"day": load.Date}}},
+		{Name: "good", File: "good.csv", Digest: "2", CSV: "badge\n7\n"},
+	}
+	for _, c := range []struct {
+		above, source string
+		stopped       bool
+	}{
+		{"FROM bad", "SELECT badge FROM good", false},
+		{"", "FROM good, BAD", true},
+		{"CREATE VIEW v AS FROM bad", "FROM v", true},
+	} {
+		got := runner.Run(t.Context(), cells.Request{Tables: tables, Above: []cells.Cell{{Source: c.above}}, Source: c.source}).Results[0]
+		if c.stopped && (got.Error == nil || !strings.Contains(got.Error.Message, "01/02/2024")) || !c.stopped && got.Verdict != cells.Same {
+			t.Errorf("%+v: got %s, %+v", c, got.Verdict, got.Error)
+		}
+	}
+}
+
+func TestUploadWarnsOnlyTheCellsThatNameIt(t *testing.T) {
+	runner := newRunner(t)
+	tables := []cells.Table{{Name: "sums", File: "sums.csv", Digest: "1", CSV: "shop,n\na,1\nb,2\nTotal,3\n"}}
+	for source, want := range map[string]int{"FROM sums": 1, "SELECT 1": 0} {
+		if got := runner.Run(t.Context(), cells.Request{Tables: tables, Source: source}).Results[0].Warnings; len(got) != want {
+			t.Errorf("%s: got %+v", source, got)
+		}
+	}
+}
+
 func TestSparkReadsLoadedFiles(t *testing.T) {
 	runner := newRunner(t)
 	tables := []cells.Table{

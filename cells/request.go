@@ -72,6 +72,8 @@ type Request struct {
 
 	MaxFileBytes int `json:"max_file_bytes,omitempty"` // if set, a worker refuses to hand over a larger file
 
+	Cluster *ClusterTask `json:"cluster,omitempty"` // if set, the answer is Response.Listing or Response.Sample
+
 	// Trials, if set, has the cell run once on each instead, and answers with Response.Tried.
 	Trials       []Trial `json:"trials,omitempty"`
 	FirstMustRun bool    `json:"first_must_run,omitempty"` // no further trial is made if the first fails
@@ -140,6 +142,7 @@ type Page struct {
 	Packed bool `json:"packed,omitempty"` // with All: they come as Rows.Packed, and not as Rows.Values
 	Once   bool `json:"once,omitempty"`   // with All: DuckDB's are left out where the native rows can stand for both
 	Turn   bool `json:"turn,omitempty"`   // only the page changed: reuse the last run of this cell, if it is still kept
+	Count  bool `json:"count,omitempty"`  // count the rows of that result although they stay on a cluster, which takes a job
 }
 
 // Validate reports whether the request is well formed. It does not look at the code.
@@ -170,5 +173,5 @@ func (r Request) Validate() error {
 	case r.Page.Size < 0 || r.Page.Size > MaxPageSize:
 		return fmt.Errorf("a page holds from 1 to %d rows", MaxPageSize)
 	}
-	return nil
+	return r.Cluster.validate(r.Engine)
 }

@@ -32,6 +32,10 @@ type Response struct {
 
 	Inspection *Inspection `json:"inspection,omitempty"` // answers Request.Inspect, unless a result says why not
 
+	// One of these answers Request.Cluster, unless a result says why not.
+	Listing *Listing `json:"listing,omitempty"`
+	Sample  *Sample  `json:"sample,omitempty"`
+
 	File []byte `json:"-"` // answers Request.Export, unless a result says why not
 
 	// Script answers Request.Translate with Request.Script: one SQL script for all of a program's actions. It is empty if one is missing.
@@ -51,6 +55,8 @@ type Result struct {
 	Warnings []Warning `json:"warnings"`
 	Notes    []Note    `json:"notes,omitempty"`
 	Repro    string    `json:"repro,omitempty"` // for Differ, a self-contained script that shows it
+
+	Cluster *OnCluster `json:"cluster,omitempty"` // set if the rows stay on a cluster
 
 	Translation *Translation `json:"translation,omitempty"` // of a PySpark action, or a query in Spark's dialect
 	Action      *Place       `json:"action,omitempty"`      // the call, such as show, that a PySpark result comes from

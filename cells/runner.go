@@ -71,7 +71,7 @@ func (r *Runner) Run(ctx context.Context, request Request) Response {
 	session := r.reference.Open()
 	defer session.Close()
 
-	run := &run{Runner: r, ctx: ctx, session: session, script: request.Script}
+	run := &run{Runner: r, ctx: ctx, session: session, script: request.Script, cluster: newClusterRun(request)}
 	defer run.close()
 	response, err := run.respond(request)
 	if err != nil {
@@ -91,7 +91,10 @@ func (r *run) respond(request Request) (Response, error) {
 	if request.Inspect == InspectFile {
 		return r.inspectFile(request.Tables[0]), nil
 	}
-	if err := r.loadTables(request.Tables); err != nil {
+	if task := request.Cluster; task != nil && task.Do != TakeSample {
+		return r.list(*task)
+	}
+	if err := r.loadTables(request); err != nil {
 		return Response{}, err
 	}
 	if request.Inspect != "" {
@@ -122,6 +125,12 @@ func (r *run) respond(request Request) (Response, error) {
 		if found = r.cell(request.Cell()); !request.Page.All && !found.cutShort() {
 			r.reports.put(key, found, text.Len(), append(found.tables(), r.state.tables()...)...)
 		}
+	}
+	if request.Cluster != nil {
+		return r.sample(found, request.Page.Result)
+	}
+	if err := r.turnOnCluster(found, request); err != nil {
+		return Response{}, err
 	}
 	if request.Export != "" {
 		return found.download(request)

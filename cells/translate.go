@@ -50,7 +50,7 @@ func (o *outcome) translated(ctx context.Context, request Request) *Translation 
 func AsPySpark(ctx context.Context, request Request) (string, *Error) {
 	r := &run{Runner: NewRunner(nil), ctx: ctx}
 	program, err := guarded(func() (string, error) {
-		if err := r.loadTables(request.Tables); err != nil {
+		if err := r.loadTables(request); err != nil {
 			return "", err
 		}
 		return translate.Script(ctx, r.state.catalog, request.Source, request.Dialect.syntax())

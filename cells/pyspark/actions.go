@@ -71,13 +71,13 @@ func defineActions() {
 
 func (s *Session) show(f *query.Frame, rows, length int, vertical bool) {
 	if s.cell.Stdout != nil {
-		s.in.Print(value.Show(s.run(f), f.Fields(), rows, length, vertical))
+		s.in.Print(value.Show(s.runFirst(f, min(rows, math.MaxInt-1)+1), f.Fields(), rows, length, vertical))
 	}
 }
 
 // collect gives the first rows.
 func (s *Session) collect(f *query.Frame, most int) *py.List {
-	rows := s.run(f)
+	rows := s.runFirst(f, most)
 	return value.Rows(s.in, rows, f.Fields(), 0, min(most, rows.Len()))
 }
 

@@ -26,7 +26,7 @@ func (*dataFrame) Type() *py.Type { return dataFrameType }
 
 func (df *dataFrame) Repr(in *py.Interp) string {
 	if s := session(in); strings.EqualFold(s.conf[eagerKey], "true") {
-		return strings.TrimSuffix(value.Show(s.run(df.frame), df.frame.Fields(), defaultRows, defaultLength, false), "\n")
+		return strings.TrimSuffix(value.Show(s.runFirst(df.frame, defaultRows+1), df.frame.Fields(), defaultRows, defaultLength, false), "\n")
 	}
 	return "DataFrame[" + strings.Join(query.Map(df.frame.Fields(), func(f spark.Field) string { return f.Name + ": " + f.Type.String() }), ", ") + "]"
 }

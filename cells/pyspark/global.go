@@ -50,6 +50,9 @@ func (s *Session) tableOrGlobal(v py.Value) *query.Frame {
 	if name, ok := strings.CutPrefix(text("tableName", v), globalDatabase+"."); ok {
 		return s.env.Alias(s.globalView(s.tableName(name)), name)
 	}
+	if f := s.reachTable(text("tableName", v)); f != nil {
+		return f
+	}
 	return s.env.Table(s.tableName(v))
 }
 

@@ -21,6 +21,7 @@ type Query struct {
 	Session spark.Session
 	At      diag.Span // the action, in the source of the cell that is running
 	Places  []Place
+	Most    int // the first rows that the action reads; the Host may leave out the others
 }
 
 // Place says which part of the running cell's source a part of a query came from.

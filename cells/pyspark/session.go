@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,6 +57,7 @@ type Cell struct {
 	Source  string
 	Catalog engine.Catalog // its tables and views are spark.table's, and stand in for variables that are not defined
 	Files   []File
+	Cluster Cluster   // nil without real Spark
 	Stdout  io.Writer // nil while a cell is replayed, so that show has nothing to do
 	// Notebook has spark defined beforehand, and shows a DataFrame that is the cell's last expression. A script has neither.
 	Notebook bool
@@ -238,13 +240,16 @@ func ownFunctionHint(name string) string {
 	return "This may be Python's own " + name + ". For a column, write F." + name + "(…), after: from pyspark.sql import functions as F."
 }
 
-// run hands a frame's query to the host.
-func (s *Session) run(f *query.Frame) *table.Table {
+// run gives all of a frame's rows.
+func (s *Session) run(f *query.Frame) *table.Table { return s.runFirst(f, math.MaxInt) }
+
+// runFirst hands a frame's query to the host, for an action that reads at most so many rows.
+func (s *Session) runFirst(f *query.Frame, most int) *table.Table {
 	if s.udfs.running {
 		py.Raise(py.RuntimeError, "a UDF cannot use a DataFrame or the SparkSession")
 	}
 	printed := s.env.Print(s.ctx, s.env.InSparksOrder(query.WithoutUnusedWindows(f)), "")
-	q := Query{SQL: printed.SQL, Catalog: printed.Catalog, Session: printed.Session, At: s.action()}
+	q := Query{SQL: printed.SQL, Catalog: printed.Catalog, Session: printed.Session, At: s.action(), Most: most}
 	for _, span := range printed.Spans {
 		if span.Origin.Cell == s.cellName() {
 			q.Places = append(q.Places, Place{span.SQL, span.Origin.Span})

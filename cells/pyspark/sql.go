@@ -23,7 +23,7 @@ func (s *Session) sql(_ *sparkSession, a []py.Value) py.Value {
 		return result
 	}
 	source, isGlobal := withoutGlobal(source)
-	source = s.withoutPivots(s.withGlobalViews(source, frames), frames)
+	source = s.withoutPivots(s.reach(s.withGlobalViews(source, frames), frames), frames)
 	s.spark.sql = source
 	defer func() { s.spark.sql = "" }()
 	switch tree := s.env.Statement(source).(type) {
@@ -82,6 +82,9 @@ func isValues(q *syntax.Query) bool {
 
 // execute runs a statement, and takes the catalog that it gives without the tables that were only lent to it.
 func (s *Session) execute(in query.Printed, sql string, lent []string) {
+	if s.readsCluster(in) {
+		py.Refuse("storing rows that come from a table of the cluster")
+	}
 	statement, err := engine.Prepare(in.Catalog, sql, diag.Span{End: len(sql)}, engine.Options{Dialect: syntax.Spark, Spark: in.Session})
 	var result *engine.Result
 	if err == nil {

@@ -101,7 +101,11 @@ func (s *Session) exportViews() {
 		s.env.Catalog = s.env.Catalog.Without(v.name)
 	}
 	for _, v := range views {
-		if f := s.env.Views[strings.ToLower(v.name)]; f.Rows() != nil {
+		f := s.env.Views[strings.ToLower(v.name)]
+		if s.cell.Cluster != nil && s.readsCluster(s.env.Print(s.ctx, f, "")) {
+			continue // SQL cells do not see it
+		}
+		if f.Rows() != nil {
 			s.env.Catalog = s.env.Catalog.WithTypes(v.name, f.Rows(), f.Types())
 		} else {
 			printed := s.env.Print(s.ctx, f, v.name+"_data")
