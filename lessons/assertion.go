@@ -4,8 +4,11 @@ import (
 	"encoding/csv"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/windownotebook/window-notebook/cells"
 )
 
 // Assertion is one claim about the last result of a cell.
@@ -63,4 +66,32 @@ func parseAssertion(written string) (Assertion, error) {
 	}
 	row, err := strconv.Atoi(match[2])
 	return Assertion{Claim: ValueIs, Column: match[1], Number: row, Values: values}, err
+}
+
+// addAssertions gives each claim to the forms of the last cell that it speaks of.
+func (p *lessonParser) addAssertions(body string, firstLine int) {
+	forms := p.lastCell.Forms()
+	if match := formPattern.FindStringSubmatch(body); match != nil {
+		body = body[len(match[1]):]
+		forms = slices.DeleteFunc(forms, func(form *Cell) bool { return form.Language != fenceLanguages[match[2]] })
+		if len(forms) == 0 {
+			p.faultf(firstLine, "The cell above has no %s form.", match[2])
+		}
+	}
+	for i, written := range strings.Split(body, "\n") {
+		if written = strings.TrimSpace(written); written == "" {
+			continue
+		}
+		assertion, err := parseAssertion(written)
+		if err != nil {
+			p.faultf(firstLine+i, "This assertion cannot be read: %v.", err)
+			continue
+		}
+		assertion.Line = firstLine + i
+		for _, form := range forms {
+			if assertion.Claim != Printed || form.Language == cells.PySpark || len(forms) == 1 {
+				form.Assertions = append(form.Assertions, assertion)
+			}
+		}
+	}
 }

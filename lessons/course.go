@@ -61,7 +61,7 @@ type Block struct {
 type Table struct {
 	Name    string // the file's name without folder or extension
 	File    string // the file's name without folder
-	CSV     string // the file's bytes, whatever its format
+	Content string // the file's bytes, whatever its format
 	Options load.Options
 	Columns []string
 	Rows    [][]string // as read; an empty field is NULL

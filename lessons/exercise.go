@@ -67,15 +67,24 @@ func (l *Lesson) Exercise(id string) *Exercise {
 	return nil
 }
 
-// Prelude is what stands above an answer in PySpark.
-const Prelude = "from pyspark.sql import Window, functions as F"
+// prelude is what stands above an answer in PySpark.
+const prelude = "from pyspark.sql import Window, functions as F"
 
 // AboveAnswer lists the cells that an answer in a language runs after.
 func AboveAnswer(language cells.Language) []cells.Cell {
 	if language != cells.PySpark {
 		return nil
 	}
-	return []cells.Cell{{Language: cells.PySpark, Source: Prelude}}
+	return []cells.Cell{{Language: cells.PySpark, Source: prelude}}
+}
+
+// Standalone is an answer with what it runs after, as one cell of a notebook.
+func Standalone(answer cells.Cell) string {
+	var text string
+	for _, above := range AboveAnswer(answer.Language) {
+		text += above.Source + "\n\n"
+	}
+	return text + answer.Source
 }
 
 // AnswerRequest is the run of an answer. It has the lesson's tables, and nothing that the lesson's cells make.

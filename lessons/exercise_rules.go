@@ -119,24 +119,17 @@ func (rules Rules) MayBeNull(column string) bool {
 
 // Words tells a learner what the table may hold. Code stands between backquotes.
 func (rules Rules) Words() string {
-	quoted := func(names []string) string {
-		codes := make([]string, len(names))
-		for i, name := range names {
-			codes[i] = phrase.Code(name)
-		}
-		return phrase.List(codes)
-	}
 	var sentences []string
 	for _, rule := range rules {
-		switch columns := quoted(rule.Columns); rule.Kind {
+		switch columns := phrase.Codes(rule.Columns); rule.Kind {
 		case Unique:
 			sentences = append(sentences, "No two rows share "+map[bool]string{true: "the same "}[len(rule.Columns) > 1]+columns+".")
 		case Nulls:
 			sentences = append(sentences, columns+" may be NULL.")
 		case Consecutive:
-			sentences = append(sentences, strings.TrimSuffix(columns+" has no gaps or repeats within one "+quoted(rule.Others), " within one ")+".")
+			sentences = append(sentences, strings.TrimSuffix(columns+" has no gaps or repeats within one "+phrase.Codes(rule.Others), " within one ")+".")
 		case Decides:
-			sentences = append(sentences, "Rows with the same "+columns+" have the same "+quoted(rule.Others)+".")
+			sentences = append(sentences, "Rows with the same "+columns+" have the same "+phrase.Codes(rule.Others)+".")
 		case Refers:
 			sentences = append(sentences, "Every "+columns+" is in "+phrase.Code(rule.Others[0])+".")
 		case Where:

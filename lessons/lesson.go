@@ -4,15 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-
-	"github.com/windownotebook/window-notebook/cells"
-	"github.com/windownotebook/window-notebook/cells/load"
 )
 
 // LoadLesson parses one Markdown file and reads the tables that it links to.
@@ -112,30 +107,6 @@ func (p *lessonParser) addBlock(block Block) {
 	p.pieces = append(p.pieces, pieceOf(block))
 }
 
-// addTable takes a paragraph that is nothing but a link to a local data file.
-func (p *lessonParser) addTable(paragraph *ast.Paragraph) bool {
-	link, ok := paragraph.FirstChild().(*ast.Link)
-	if !ok || paragraph.ChildCount() > 1 {
-		return false
-	}
-	target := string(link.Destination)
-	if load.FormatOf(target) == "" || strings.Contains(target, "://") {
-		return false
-	}
-	line, file := p.line(paragraph), path.Join(path.Dir(p.file), target)
-	if !fs.ValidPath(file) {
-		p.faultf(line, "The table %s lies outside the folder.", target)
-		return true
-	}
-	table, err := readTable(p.fsys, file, string(link.Title))
-	if err != nil {
-		p.faultf(line, "The table %s cannot be read: %s.", target, cause(err))
-	} else {
-		p.addUniqueTable(table, line)
-	}
-	return true
-}
-
 // comment gives the lines of a comment whose first word is keyword, without that word, and reports whether the node is one.
 func (p *lessonParser) comment(node ast.Node, keyword string) ([]string, bool) {
 	block, isHTML := node.(*ast.HTMLBlock)
@@ -173,32 +144,4 @@ func (p *lessonParser) addComment(block *ast.HTMLBlock) bool {
 		}
 	}
 	return false
-}
-
-// addAssertions gives each claim to the forms of the last cell that it speaks of.
-func (p *lessonParser) addAssertions(body string, firstLine int) {
-	forms := p.lastCell.Forms()
-	if match := formPattern.FindStringSubmatch(body); match != nil {
-		body = body[len(match[1]):]
-		forms = slices.DeleteFunc(forms, func(form *Cell) bool { return form.Language != fenceLanguages[match[2]] })
-		if len(forms) == 0 {
-			p.faultf(firstLine, "The cell above has no %s form.", match[2])
-		}
-	}
-	for i, written := range strings.Split(body, "\n") {
-		if written = strings.TrimSpace(written); written == "" {
-			continue
-		}
-		assertion, err := parseAssertion(written)
-		if err != nil {
-			p.faultf(firstLine+i, "This assertion cannot be read: %v.", err)
-			continue
-		}
-		assertion.Line = firstLine + i
-		for _, form := range forms {
-			if assertion.Claim != Printed || form.Language == cells.PySpark || len(forms) == 1 {
-				form.Assertions = append(form.Assertions, assertion)
-			}
-		}
-	}
 }

@@ -70,7 +70,7 @@ func TestLoad(t *testing.T) {
 			ID: "one", File: "one.md", Title: "Title", Summary: "The first & only.",
 			Blocks: []Block{
 				{Prose: "<p>Before.</p>\n", Markdown: NotebookCell{Kind: MarkdownCell, Source: "Before."}},
-				{Table: &Table{Name: "t", File: "t.csv", CSV: "x,y\n1,\n", Columns: []string{"x", "y"}, Rows: [][]string{{"1", ""}}}},
+				{Table: &Table{Name: "t", File: "t.csv", Content: "x,y\n1,\n", Columns: []string{"x", "y"}, Rows: [][]string{{"1", ""}}}},
 				{Cell: first},
 				{Prose: "<pre><code class=\"language-sql\">OVER ()\n</code></pre>\n", Markdown: NotebookCell{Kind: MarkdownCell, Source: "~~~sql static\nOVER ()\n~~~"}},
 				{Cell: &Cell{ID: "cell-2", Unnamed: true, Language: cells.SQL, Source: "SELECT 2", Line: 25}},

@@ -97,6 +97,19 @@ func (n Notebook) Inputs(locate Locate) []cells.Table {
 	return inputs
 }
 
+// Locate finds the files of all the notebook's tables, by asking for the path of each.
+func (n Notebook) Locate(pathOf func(NotebookTable) (string, error)) (Locate, error) {
+	paths := map[string]string{}
+	for _, table := range n.Tables {
+		path, err := pathOf(table)
+		if err != nil {
+			return nil, err
+		}
+		paths[table.Digest] = path
+	}
+	return func(digest string) string { return paths[digest] }, nil
+}
+
 // Index is the position of the cell with an id, or -1.
 func (n Notebook) Index(id string) int {
 	return slices.IndexFunc(n.Cells, func(cell NotebookCell) bool { return cell.ID == id })

@@ -37,7 +37,7 @@ func (l *Lesson) Notebook(language cells.Language) (Notebook, Files) {
 		switch {
 		case block.Table != nil:
 			t := block.Table
-			n.Tables = append(n.Tables, NotebookTable{Name: t.Name, File: t.File, Digest: files.Add([]byte(t.CSV)), Options: t.Options})
+			n.Tables = append(n.Tables, NotebookTable{Name: t.Name, File: t.File, Digest: files.Add([]byte(t.Content)), Options: t.Options})
 		case block.Cell != nil:
 			for _, form := range block.Cell.Forms() {
 				if language == "" || form == block.Cell.Form(language) {
@@ -46,10 +46,7 @@ func (l *Lesson) Notebook(language cells.Language) (Notebook, Files) {
 			}
 		case block.Exercise != nil:
 			e, answerIn := block.Exercise, cmp.Or(language, cells.SQL)
-			answer := NotebookCell{ID: e.ID, Kind: CellKind(answerIn), Source: e.Starters[answerIn].Source}
-			for _, above := range AboveAnswer(answerIn) {
-				answer.Source = above.Source + "\n\n" + answer.Source
-			}
+			answer := NotebookCell{ID: e.ID, Kind: CellKind(answerIn), Source: Standalone(cells.Cell{Language: answerIn, Source: e.Starters[answerIn].Source})}
 			n.Cells = append(n.Cells, NotebookCell{Kind: MarkdownCell, Source: trimProse(e.Markdown)}, answer)
 		default:
 			n.Cells = append(n.Cells, block.Markdown)
@@ -139,14 +136,6 @@ func (p *lessonParser) addEmbeddedTable(comment ast.Node) (last ast.Node) {
 		p.faultf(p.line(fence), "The table %s is damaged: %v.", label.Name, err)
 		return fence
 	}
-	p.addUniqueTable(&Table{Name: label.Name, File: label.File, CSV: string(content), Options: label.Options}, p.line(comment))
+	p.addUniqueTable(&Table{Name: label.Name, File: label.File, Content: string(content), Options: label.Options}, p.line(comment))
 	return fence
-}
-
-func (p *lessonParser) addUniqueTable(table *Table, line int) {
-	if p.tables[strings.ToLower(table.Name)] {
-		p.faultf(line, "Two tables are named %s.", table.Name)
-	}
-	p.tables[strings.ToLower(table.Name)] = true
-	p.addBlock(Block{Table: table})
 }

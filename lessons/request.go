@@ -24,9 +24,9 @@ func (l *Lesson) Request(form *Cell) cells.Request {
 func Inputs(tables []*Table) []cells.Table {
 	var inputs []cells.Table
 	for _, table := range tables {
-		input := cells.Table{Name: table.Name, File: table.File, CSV: table.CSV, Options: table.Options}
-		if !utf8.ValidString(table.CSV) {
-			input.CSV, input.Data = "", []byte(table.CSV)
+		input := cells.Table{Name: table.Name, File: table.File, CSV: table.Content, Options: table.Options}
+		if !utf8.ValidString(table.Content) {
+			input.CSV, input.Data = "", []byte(table.Content)
 		}
 		inputs = append(inputs, input)
 	}

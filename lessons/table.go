@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
+
 	"github.com/windownotebook/window-notebook/cells/load"
 )
 
@@ -21,7 +23,7 @@ func readTable(fsys fs.FS, file, title string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Name: stem(file), File: path.Base(file), CSV: string(content)}
+	t := &Table{Name: stem(file), File: path.Base(file), Content: string(content)}
 	for _, match := range correction.FindAllStringSubmatch(title, -1) {
 		if t.Options, err = t.Options.With(match[1], match[2]); err != nil {
 			return nil, err
@@ -32,7 +34,7 @@ func readTable(fsys fs.FS, file, title string) (*Table, error) {
 
 // readRows fills in the columns and the rows that a page shows.
 func (t *Table) readRows() error {
-	loaded, err := load.Read(t.File, []byte(t.CSV), t.Options)
+	loaded, err := load.Read(t.File, []byte(t.Content), t.Options)
 	if problem, ok := errors.AsType[*load.Problem](err); ok {
 		return asTitleAdvice(problem)
 	}
@@ -59,4 +61,36 @@ func asTitleAdvice(problem *load.Problem) error {
 		text, joint = text+joint+`"`+choice.Option+"="+choice.Value+`" to `+choice.Effect, ", or "
 	}
 	return errors.New(text)
+}
+
+// addTable takes a paragraph that is nothing but a link to a local data file.
+func (p *lessonParser) addTable(paragraph *ast.Paragraph) bool {
+	link, ok := paragraph.FirstChild().(*ast.Link)
+	if !ok || paragraph.ChildCount() > 1 {
+		return false
+	}
+	target := string(link.Destination)
+	if load.FormatOf(target) == "" || strings.Contains(target, "://") {
+		return false
+	}
+	line, file := p.line(paragraph), path.Join(path.Dir(p.file), target)
+	if !fs.ValidPath(file) {
+		p.faultf(line, "The table %s lies outside the folder.", target)
+		return true
+	}
+	table, err := readTable(p.fsys, file, string(link.Title))
+	if err != nil {
+		p.faultf(line, "The table %s cannot be read: %s.", target, cause(err))
+	} else {
+		p.addUniqueTable(table, line)
+	}
+	return true
+}
+
+func (p *lessonParser) addUniqueTable(table *Table, line int) {
+	if p.tables[strings.ToLower(table.Name)] {
+		p.faultf(line, "Two tables are named %s.", table.Name)
+	}
+	p.tables[strings.ToLower(table.Name)] = true
+	p.addBlock(Block{Table: table})
 }

@@ -82,15 +82,10 @@ func withLists(n lessons.Notebook) lessons.Notebook {
 
 // locate finds the files of all the book's tables.
 func (b book) locate() (lessons.Locate, error) {
-	paths := map[string]string{}
-	for _, table := range b.Document.Tables {
+	return b.Document.Locate(func(table lessons.NotebookTable) (string, error) {
 		upload, err := b.upload(table.Digest)
-		if err != nil {
-			return nil, err
-		}
-		paths[table.Digest] = upload.Path
-	}
-	return func(digest string) string { return paths[digest] }, nil
+		return upload.Path, err
+	})
 }
 
 // tablesOf gives the tables of the page whose cell a request is about. They come from what is stored, never from the request.
@@ -214,9 +209,7 @@ func (s *server) copyLesson(w http.ResponseWriter, r *http.Request) error {
 		}
 		document.Cells[i] = body.Edited[at]
 		if lesson.Exercise(cell.ID) != nil {
-			for _, above := range lessons.AboveAnswer(cell.Code().Language) {
-				document.Cells[i].Source = above.Source + "\n\n" + document.Cells[i].Source
-			}
+			document.Cells[i].Source = lessons.Standalone(document.Cells[i].Code())
 		}
 	}
 	return s.createWithFiles(w, r, document, files)

@@ -7,9 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/windownotebook/window-notebook/cmd/notebook/internal/report"
+	"github.com/windownotebook/window-notebook/engine/phrase"
 	"github.com/windownotebook/window-notebook/lessons"
 	"github.com/windownotebook/window-notebook/lessons/grade"
 )
@@ -66,8 +65,8 @@ func (c *checkCommand) print(findings grade.Findings) error {
 	for _, failure := range findings.Failures {
 		fmt.Println(report.PrintableLines(failure.String()))
 	}
-	_, err := fmt.Printf("Checked %s, %s, %s and %s: %s.\n", english.Plural(findings.Lessons, "lesson", ""),
-		english.Plural(findings.Cells, "cell", ""), english.Plural(findings.Assertions, "assertion", ""), english.Plural(findings.Exercises, "exercise", ""),
-		english.Plural(len(findings.Failures), "failure", ""))
+	_, err := fmt.Printf("Checked %s, %s, %s and %s: %s.\n", phrase.Count(findings.Lessons, "lesson"),
+		phrase.Count(findings.Cells, "cell"), phrase.Count(findings.Assertions, "assertion"), phrase.Count(findings.Exercises, "exercise"),
+		phrase.Count(len(findings.Failures), "failure"))
 	return err
 }

@@ -124,15 +124,14 @@ func (c *exportCommand) openStored(notAFile error) (lessons.Notebook, lessons.Lo
 	if err != nil {
 		return lessons.Notebook{}, nil, err
 	}
-	paths := map[string]string{}
-	for _, table := range stored.Document.Tables {
+	locate, err := stored.Document.Locate(func(table lessons.NotebookTable) (string, error) {
 		upload, err := work.Upload(ctx, store.Owner, table.Digest)
 		if err != nil {
-			return lessons.Notebook{}, nil, fmt.Errorf("the table %s: %w", table.Name, err)
+			return "", fmt.Errorf("the table %s: %w", table.Name, err)
 		}
-		paths[table.Digest] = upload.Path
-	}
-	return stored.Document, func(digest string) string { return paths[digest] }, nil
+		return upload.Path, nil
+	})
+	return stored.Document, locate, err
 }
 
 func idsOf(notebooks []store.Summary, name string) (ids []string) {

@@ -65,3 +65,12 @@ func Few(n int, item func(i int) string) string {
 	}
 	return List(items)
 }
+
+// Codes lists some names, each as Code.
+func Codes(names []string) string {
+	codes := make([]string, len(names))
+	for i, name := range names {
+		codes[i] = Code(name)
+	}
+	return List(codes)
+}

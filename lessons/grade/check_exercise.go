@@ -2,7 +2,6 @@ package grade
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -18,11 +17,7 @@ func (g *Grader) checkExercise(ctx context.Context, lesson *lessons.Lesson, exer
 	solution := exercise.Solutions[cells.SQL]
 	a, err := g.attempt(ctx, lesson, exercise, cells.Cell{Language: cells.SQL, Source: solution.Source})
 	if err != nil {
-		at := exercise.Line
-		if own, ok := errors.AsType[fault](err); ok {
-			at = own.line
-		}
-		failf(at, "%v", err)
+		failf(lineOf(exercise, err), "%v", err)
 		return faults, nil
 	}
 	if problem := a.unsound(); problem != "" {
@@ -36,7 +31,7 @@ func (g *Grader) checkExercise(ctx context.Context, lesson *lessons.Lesson, exer
 	}
 	for _, code := range exercise.Equivalent {
 		if !slices.ContainsFunc(a.survivors, func(m mutant) bool { return m.Code == code }) {
-			failf(exercise.Line, "It declares equivalent=%s, but no such slip gets through. The slips are %v.", code, SlipCodes)
+			failf(exercise.Line, "It declares equivalent=%s, but no such slip gets through. The slips are %v.", code, slipCodes)
 		}
 	}
 	// The expected rows are the native engine's, so DuckDB must give them too. One order of each table is enough for that.

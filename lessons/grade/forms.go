@@ -10,6 +10,9 @@ import (
 	"github.com/windownotebook/window-notebook/cells"
 )
 
+// This file compares the two forms of a cell. It is stricter than alike, which marks answers: a reader sees both
+// results, so the columns must stand in one order, and true is not 1.
+
 // formTolerance is the relative error allowed between floats. Spark keeps six places of some quotients that DuckDB keeps as floats.
 const formTolerance = 1e-6
 

@@ -48,11 +48,15 @@ func (g *Grader) Prepare(lesson *lessons.Lesson) {
 
 // placed gives an exercise's own error as a lessons.Faults.
 func placed(lesson *lessons.Lesson, exercise *lessons.Exercise, err error) error {
-	line := exercise.Line
+	return lessons.Faults{{File: lesson.File, Line: lineOf(exercise, err), Message: err.Error()}}
+}
+
+// lineOf is where an exercise's own error lies.
+func lineOf(exercise *lessons.Exercise, err error) int {
 	if own, ok := errors.AsType[fault](err); ok {
-		line = own.line
+		return own.line
 	}
-	return lessons.Faults{{File: lesson.File, Line: line, Message: err.Error()}}
+	return exercise.Line
 }
 
 func (g *Grader) suiteOf(lesson *lessons.Lesson, exercise *lessons.Exercise) (*suite, error) {
@@ -149,19 +153,15 @@ func (a *attempt) grade() (Grade, error) {
 // misshapen says what is wrong with an answer whatever its rows, or gives "".
 func (a *attempt) misshapen(first cells.Tried) string {
 	wanted := a.cases[0].expected.Columns
-	codes := make([]string, len(wanted))
-	for i, name := range wanted {
-		codes[i] = phrase.Code(name)
-	}
 	switch {
 	case first.Rows == nil && a.request.Language == cells.PySpark:
 		return "Your answer gives no result. End it with `.show()`."
 	case first.Rows == nil:
 		return "Your answer gives no result. End it with a query."
 	case len(first.Columns) != len(wanted):
-		return fmt.Sprintf("Your answer has %s, and the exercise asks for %d: %s.", phrase.Count(len(first.Columns), "column"), len(wanted), phrase.List(codes))
+		return fmt.Sprintf("Your answer has %s, and the exercise asks for %d: %s.", phrase.Count(len(first.Columns), "column"), len(wanted), phrase.Codes(wanted))
 	case a.exercise.Named && !slices.EqualFunc(inOrderOf(a.cases[0].expected, first.Rows).Columns, wanted, strings.EqualFold):
-		return "Here the names of the columns count. They are " + phrase.List(codes) + "."
+		return "Here the names of the columns count. They are " + phrase.Codes(wanted) + "."
 	case a.exercise.Ordered && first.Runs == nil && !first.OnDuckDB && a.request.Language != cells.PySpark:
 		return "Here the order of the rows counts, and your query has no ORDER BY of its own. A window's order does not promise the result's."
 	}
@@ -186,9 +186,9 @@ var writtenFrame = regexp.MustCompile(`(?i)\b(rows|range)(Between|\s+(between|un
 // likelySlips orders the slips. On small tables a wide frame behaves like the default one, which is no explanation of an answer that writes a frame.
 func (a *attempt) likelySlips() []string {
 	if !writtenFrame.MatchString(a.request.Source) {
-		return SlipCodes
+		return slipCodes
 	}
-	return append(slices.DeleteFunc(slices.Clone(SlipCodes), func(code string) bool { return code == "default-frame" }), "default-frame")
+	return append(slices.DeleteFunc(slices.Clone(slipCodes), func(code string) bool { return code == "default-frame" }), "default-frame")
 }
 
 // slip names the mistake that a wrong answer behaves like on every case, or gives nil.

@@ -13,8 +13,8 @@ import (
 
 // This file compares results as a fair marker would: 2 is 2.0, true is 1, a date is its midnight, and a number need not have every digit.
 
-// tolerance allows for Spark's decimals, which keep six places of a quotient, even once it is a percentage.
-const tolerance = 1e-4
+// answerTolerance allows for Spark's decimals, which keep six places of a quotient, even once it is a percentage.
+const answerTolerance = 1e-4
 
 // inOrderOf puts an answer's columns in the expected order, if they have the expected names.
 func inOrderOf(expected, actual *cells.Rows) *cells.Rows {
@@ -55,7 +55,7 @@ func (s *spelling) of(value, sqlType string, numeric bool) string {
 	}
 	if number, err := strconv.ParseFloat(value, 64); err == nil && numeric && !math.IsNaN(number) {
 		at := slices.IndexFunc(s.numbers, func(other float64) bool {
-			return number == other || math.Abs(number-other) <= max(tolerance, 1e-12*math.Abs(other))
+			return number == other || math.Abs(number-other) <= max(answerTolerance, 1e-12*math.Abs(other))
 		})
 		if at < 0 {
 			at, s.numbers = len(s.numbers), append(s.numbers, number)

@@ -41,8 +41,8 @@ var habits = map[string]string{
 	"first_value": "reads the start of the frame", "last_value": "reads the end of the frame",
 }
 
-// SlipCodes lists the slips that the grader can name. Of two that fit an answer, the earlier is named.
-var SlipCodes = []string{
+// slipCodes lists the slips that the grader can name. Of two that fit an answer, the earlier is named.
+var slipCodes = []string{
 	"no-condition", "function", "no-partition", "direction", "no-tie-break", "no-order", "null-order", "default-frame", "rows-for-range", "range-for-rows", "off-by-one",
 	"respects-nulls", "boundary",
 }
@@ -65,7 +65,7 @@ func mutantsOf(sql string) (mutants []mutant) {
 			mutants = append(mutants, mutant{slip, text})
 		}
 	}
-	slices.SortStableFunc(m.changes, func(a, b change) int { return slices.Index(SlipCodes, a.Code) - slices.Index(SlipCodes, b.Code) })
+	slices.SortStableFunc(m.changes, func(a, b change) int { return slices.Index(slipCodes, a.Code) - slices.Index(slipCodes, b.Code) })
 	for _, c := range m.changes {
 		var everywhere []syntax.Edit
 		for _, other := range m.changes {

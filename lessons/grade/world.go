@@ -40,7 +40,7 @@ func (f fault) Error() string { return f.message }
 func newWorld(lesson *lessons.Lesson, exercise *lessons.Exercise) (*world, error) {
 	w, solution := &world{}, exercise.Solutions[cells.SQL]
 	for _, visible := range lesson.Tables() {
-		file, err := load.Read(visible.File, []byte(visible.CSV), visible.Options)
+		file, err := load.Read(visible.File, []byte(visible.Content), visible.Options)
 		if err != nil {
 			return nil, fault{exercise.Line, fmt.Sprintf("The table %s cannot be read: %v.", visible.Name, err)}
 		}

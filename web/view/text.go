@@ -4,23 +4,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/windownotebook/window-notebook/engine/phrase"
 )
 
-// number writes a count with commas between thousands.
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
+// Short names for the templates.
+func number(n int) string             { return phrase.Number(n) }
+func count(n int, noun string) string { return phrase.Count(n, noun) }
 
 func duration(ms float64) string {
 	switch {
