@@ -172,6 +172,11 @@ func correctAFile(p *tab) {
 	p.await(`texts(".cell .fault").includes("visits")`, "true")
 	p.click(".gone button")
 	p.gives(1, "1|7.0")
+
+	p.drop("unsettled.csv", "day\n01/02/2024\n")
+	p.await(`$$(".choices").length`, "1")
+	p.reloadSaved()
+	p.gives(1, "1|7.0")
 }
 
 func arrangeCells(p *tab) {

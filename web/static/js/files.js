@@ -138,9 +138,10 @@ export class Files {
     return this.#cards().map(({ table }) => table);
   }
 
-  /** Waits until every file has been read, and says whether all could be. */
+  /** Waits until every file has been tried. While none can be read, the cells would only repeat why. */
   async readable() {
-    return (await Promise.all(this.#cards().map(({ readable }) => readable))).every(Boolean);
+    const readings = await Promise.all(this.#cards().map(({ readable }) => readable));
+    return readings.length === 0 || readings.includes(true);
   }
 
   /**
