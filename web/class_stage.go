@@ -74,6 +74,7 @@ func (c scene) shown() *cells.Request {
 	request := c.request(c.Ran)
 	request.AllRanks, request.Extras = c.AllRanks, cells.AllExtras
 	request.Page = cells.Page{Result: c.Page.Result, Offset: c.Page.Offset, Step: c.Page.Step}
+	request.Page.Turn = c.Engine == cells.Spark // the instructor has just run it, and a cluster's job is dear
 	return &request
 }
 
@@ -161,7 +162,7 @@ func (d *director) show() {
 		fields["result"], fields["why"] = "", ""
 	}
 	if isNew && request != nil {
-		ctx, cancel := context.WithCancel(worker.ForLearner(context.Background(), string(store.Owner)))
+		ctx, cancel := context.WithCancel(actingAs(context.Background(), identity{learner: store.Owner}))
 		d.result = &shownResult{request: *request, ctx: ctx, cancel: cancel}
 	}
 	if request != nil && (isNew || !reflect.DeepEqual(now.Ask, before.Ask)) {

@@ -55,9 +55,12 @@ func newClassroom(t *testing.T) *classroom {
 	}
 	t.Cleanup(db.Close)
 	c, runner := &classroom{T: t}, cells.NewRunner(db)
-	config := web.Config{Course: course, Store: openStore(t), Log: slog.New(slog.DiscardHandler)}
+	config := web.Config{Course: course, Store: openStore(t), Cluster: testCluster, Log: slog.New(slog.DiscardHandler)}
 	config.Runner = runnerFunc(func(ctx context.Context, request cells.Request) (cells.Response, error) {
 		c.runs.Add(1)
+		if request.Engine == cells.Spark {
+			return pretendCluster(&c.runs)(ctx, request)
+		}
 		return runner.Run(ctx, request), nil
 	})
 	if config.Door, err = room.OpenDoor(t.Context(), config.Store, "http://localhost", false); err != nil {

@@ -27,7 +27,7 @@ const (
 
 // routeCells adds what the cells of a page ask for: runs, and help while they are being written.
 func (s *server) routeCells(router chi.Router, page string) {
-	router.Post(page+"/cells/{cell}", s.handle(s.runCell))
+	router.With(streamProgress).Post(page+"/cells/{cell}", s.handle(s.runCell))
 	router.Post(page+"/cells/{cell}/inspect", s.handle(s.inspectText(s.inspections)))
 	router.Post(page+"/cells/{cell}/tables", s.handle(s.listTables))
 }

@@ -24,9 +24,16 @@ type identity struct {
 	key     string
 }
 
-func identityOf(r *http.Request) identity {
-	who, _ := r.Context().Value(identityKey{}).(identity)
+func identityIn(ctx context.Context) identity {
+	who, _ := ctx.Value(identityKey{}).(identity)
 	return who
+}
+
+func identityOf(r *http.Request) identity { return identityIn(r.Context()) }
+
+// actingAs makes a context whose runs have somebody's rights, and take their turn at the workers.
+func actingAs(ctx context.Context, who identity) context.Context {
+	return worker.ForLearner(context.WithValue(ctx, identityKey{}, who), string(who.learner))
 }
 
 // learnerOf is whose work a request may read and change.
@@ -44,9 +51,11 @@ func (s *server) identify(next http.Handler) http.Handler {
 			who = s.recognise(w, r)
 		}
 		noteLearner(w, who.learner)
-		ctx := worker.ForLearner(context.WithValue(r.Context(), identityKey{}, who), string(who.learner))
-		ctx = view.WithRole(ctx, view.Role{InClass: s.Room != nil, Instructor: who.learner == store.Owner})
-		next.ServeHTTP(w, r.WithContext(ctx))
+		role := view.Role{InClass: s.Room != nil, Instructor: who.learner == store.Owner}
+		if role.Instructor {
+			role.Cluster = s.Cluster
+		}
+		next.ServeHTTP(w, r.WithContext(view.WithRole(actingAs(r.Context(), who), role)))
 		return nil
 	})
 }

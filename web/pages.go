@@ -100,7 +100,7 @@ func (s *server) openingResponse(ctx context.Context, lesson *lessons.Lesson, ce
 
 // metLimit reports a result that may be different the next time, on a machine that is less busy.
 func metLimit(result cells.Result) bool {
-	return slices.ContainsFunc([]*cells.Output{result.Native, result.DuckDB}, func(output *cells.Output) bool {
+	return slices.ContainsFunc([]*cells.Output{result.Native, result.Reference()}, func(output *cells.Output) bool {
 		return output != nil && output.Error != nil && output.Error.Kind == diag.Limit
 	})
 }

@@ -71,12 +71,14 @@ type runBody struct {
 	Translate bool          `json:"translate"`
 	Ask       *cells.Ask    `json:"ask"`
 	Download  export.Format `json:"download"` // answer with every row of the result that Page names, as this kind of file
+	Sample    bool          `json:"sample"`   // answer with a new notebook that holds a sample of the cluster's table behind that result
 	Page      struct {
 		Result int  `json:"result"`
 		Offset int  `json:"offset"`
 		Step   int  `json:"step"`
 		Size   int  `json:"size"`
 		Turn   bool `json:"turn"`
+		Count  bool `json:"count"`
 	} `json:"page"`
 }
 
@@ -99,6 +101,9 @@ func (s *server) runAPI(w http.ResponseWriter, r *http.Request) error {
 	}
 	if body.Download != "" {
 		return s.download(w, r, body.runBody, tables)
+	}
+	if body.Sample {
+		return s.sample(w, r, body.runBody, tables)
 	}
 	response, err := s.run(r, body.runBody, tables)
 	if err != nil {
@@ -140,6 +145,9 @@ func (s *server) runCell(w http.ResponseWriter, r *http.Request) error {
 	if body.Download != "" {
 		return s.download(w, r, body, tables)
 	}
+	if body.Sample {
+		return s.sample(w, r, body, tables)
+	}
 	response, err := s.run(r, body, tables)
 	if err != nil {
 		return err
@@ -175,6 +183,6 @@ func (body runBody) asRun(tables []cells.Table) (cells.Request, error) {
 	request := body.request(tables)
 	request.Engine, request.AllRanks, request.Extras, request.Ask = body.Engine, body.AllRanks, body.Extras, body.Ask
 	request.Translate = body.Translate
-	request.Page = cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Step: body.Page.Step, Size: body.Page.Size, Turn: body.Page.Turn}
+	request.Page = cells.Page{Result: body.Page.Result, Offset: body.Page.Offset, Step: body.Page.Step, Size: body.Page.Size, Turn: body.Page.Turn, Count: body.Page.Count}
 	return request, validate(request)
 }

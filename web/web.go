@@ -65,6 +65,7 @@ func New(config Config) http.Handler { return newSite(config, newLanes(), "", ni
 // newSite serves one load of a course. All that it keeps goes with it when the course is loaded again.
 func newSite(config Config, lanes *lanes, version string, faults lessons.Faults) http.Handler {
 	config.Log = cmp.Or(config.Log, slog.Default())
+	config.Runner = clusterGate{config.Runner, config.Cluster}
 	s := &server{Config: config, lanes: lanes, grader: grade.NewGrader(config.Runner), inspections: make(chan struct{}, inspectionsAtOnce)}
 	s.site = view.Site{Course: config.Course, Assets: "/static/" + static.Version(), Version: version, Faults: faults}
 
@@ -83,9 +84,10 @@ func newSite(config Config, lanes *lanes, version string, faults lessons.Faults)
 	s.routeNotebooks(router)
 	s.routePresenter(router)
 	s.routeRoom(router)
+	s.routeCluster(router)
 	router.Get("/api/functions", s.handle(functions(sync.OnceValues(functionsJSON))))
 	router.Get("/api/version", s.handle(s.version))
-	router.Post("/api/run", s.handle(s.runAPI))
+	router.With(streamProgress).Post("/api/run", s.handle(s.runAPI))
 	router.Get(s.site.Assets+"/*", s.handle(asset))
 	router.Handle("/favicon.ico", http.RedirectHandler(s.site.Assets+"/favicon.svg", http.StatusFound))
 	return router

@@ -67,7 +67,7 @@ type side struct {
 func sidesOf(result cells.Result) []side {
 	sides := []side{
 		{result.Native, func(line cells.Line) int { return line.Native }},
-		{result.DuckDB, func(line cells.Line) int { return line.DuckDB }},
+		{result.Reference(), func(line cells.Line) int { return line.DuckDB }},
 	}
 	return slices.DeleteFunc(sides, func(s side) bool { return s.Output == nil || s.Rows == nil })
 }
@@ -104,6 +104,9 @@ func sideGrids(result cells.Result, timed bool) []grid {
 		}
 		g := newGrid(result, columns)
 		g.title, g.detail = s.Engine, count(s.RowCount, "row")
+		if result.Cluster != nil && result.Cluster.Count == nil {
+			g.detail = "a page of " + count(len(result.Lines), "row")
+		}
 		if result.Step > 0 {
 			g.title, g.detail = stepTitle(result.Steps[result.Step-1]), g.detail+", on the native engine"
 		} else if timed {
@@ -117,9 +120,9 @@ func sideGrids(result cells.Result, timed bool) []grid {
 	return grids
 }
 
-// rowsFace reports whether two engines' rows were matched, so that what is known of a native row holds for DuckDB's too.
+// rowsFace reports whether two engines' rows were matched, so that what is known of a native row holds for the other's too.
 func rowsFace(result cells.Result) bool {
-	return result.Verdict != cells.Single && len(result.Native.Columns) == len(result.DuckDB.Columns)
+	return result.Verdict != cells.Single && len(result.Native.Columns) == len(result.Reference().Columns)
 }
 
 func withoutMarks(result cells.Result) cells.Result {
@@ -182,13 +185,18 @@ func typesDiffer(result cells.Result, index int) bool {
 		sides[0].Types[index] != sides[1].Types[index]
 }
 
+// engineName is the first word of an engine's caption, without its version.
+func engineName(output *cells.Output) string {
+	name, _, _ := strings.Cut(output.Engine, " ")
+	return name
+}
+
 func newGrid(result cells.Result, columns []column) grid {
 	var g grid
 	for _, c := range columns {
 		var under []string
 		if c.labels {
-			name, _, _ := strings.Cut(c.Engine, " ")
-			under = append(under, name)
+			under = append(under, engineName(c.Output))
 		}
 		if typesDiffer(result, c.index) {
 			under = append(under, c.Types[c.index])

@@ -42,7 +42,7 @@ func guessesOf(run Run, predictions []lessons.Prediction) (guesses []guess) {
 // bareResult is the last result with nothing but its rows and partitions: marks, brackets and lights would give values away.
 func bareResult(run Run) cells.Result {
 	full := run.Results[len(run.Results)-1]
-	bare := cells.Result{Verdict: full.Verdict, Native: full.Native, DuckDB: full.DuckDB}
+	bare := cells.Result{Verdict: full.Verdict, Native: full.Native, DuckDB: full.DuckDB, Spark: full.Spark}
 	for _, line := range full.Lines {
 		bare.Lines = append(bare.Lines, cells.Line{Native: line.Native, DuckDB: line.DuckDB, StartsPartition: line.StartsPartition})
 	}

@@ -6,6 +6,7 @@ import "context"
 type Role struct {
 	InClass    bool // the server teaches a class
 	Instructor bool
+	Cluster    string // the address of the Spark cluster that the reader may use, or ""
 }
 
 type roleKey struct{}

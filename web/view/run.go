@@ -120,17 +120,24 @@ func (r Run) pager(index int) pager {
 	if atStart && atEnd {
 		return pager{label: count(total, "row")}
 	}
-	return pager{
+	p := pager{
 		step:   result.Step,
 		label:  "Rows " + number(min(start+1, end)) + "–" + number(end) + " of " + number(total),
 		before: []turn{{"First page", "«", 0, atStart}, {"Previous page", "‹", max(start-size, 0), atStart}},
 		after:  []turn{{"Next page", "›", end, atEnd}, {"Last page", "»", (total - 1) / size * size, atEnd}},
 	}
+	if result.Cluster != nil { // to reach a far page, Spark would gather every row before it
+		p.after = p.after[:1]
+		if result.Cluster.Count == nil {
+			p.label = "Rows " + number(min(start+1, end)) + "–" + number(end) + ", not counted"
+		}
+	}
+	return p
 }
 
 // failures lists the engines that refused a statement, but for those whose words the result leads with.
 func failures(result cells.Result) []*cells.Output {
-	return slices.DeleteFunc([]*cells.Output{result.Native, result.DuckDB}, func(output *cells.Output) bool {
+	return slices.DeleteFunc([]*cells.Output{result.Native, result.Reference()}, func(output *cells.Output) bool {
 		return output == nil || output.Error == nil || result.Error != nil && output.Error.Message == result.Error.Message
 	})
 }

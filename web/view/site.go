@@ -35,7 +35,7 @@ type page struct {
 	sheet    string // a style sheet in static/css that other pages must not have
 }
 
-var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference", "notebook", "work"}
+var styleSheets = []string{"theme", "layout", "prose", "cell", "editor", "table", "why", "chart", "program", "exercise", "reference", "notebook", "work", "cluster"}
 
 // modules are named in the page's head so that the browser fetches them at once, not one import after another.
 var modules = []string{
@@ -44,7 +44,7 @@ var modules = []string{
 	"controls", "grid", "morph", "panel", "pending", "rewrite", "why",
 	"above", "forms", "python", "python-suggest", "python-words", "translation", "download",
 	"exercise", "prediction", "progress", "reload",
-	"choice", "outbox", "save-state", "saving", "actions",
+	"choice", "outbox", "save-state", "saving", "actions", "cluster",
 }
 
 // imports are the modules that only one page's script needs.

@@ -31,7 +31,7 @@ func whyNotes(result cells.Result) []string {
 	e := result.Explanation
 	if i := e.Row - result.Offset; i >= 0 && i < len(result.Lines) && e.Column < len(result.Lines[i].Marks) {
 		if mark := result.Lines[i].Marks[e.Column]; mark == cells.Tie || mark == cells.Mismatch {
-			return append(slices.Clone(e.Notes), "This explains the native engine’s value. DuckDB gave another: "+markSigns[mark].words+".")
+			return append(slices.Clone(e.Notes), "This explains the native engine’s value. "+engineName(result.Reference())+" gave another: "+markSigns[mark].words+".")
 		}
 	}
 	return e.Notes

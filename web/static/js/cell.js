@@ -5,6 +5,7 @@
 
 import { reaches } from "./above.js";
 import { Assistant } from "./assistant.js";
+import { showJob } from "./cluster.js";
 import { all, announce, find, within } from "./dom.js";
 import { downloadOnClick } from "./download.js";
 import { Draft } from "./draft.js";
@@ -86,7 +87,7 @@ export class Cell {
     const scratch = root.matches(".scratch");
     const draftless = root.matches(".scratch, .own");
     this.#draft = draftless ? null : this.#openDraft();
-    this.#requests = new Requests(this.#url);
+    this.#requests = new Requests(this.#url, (progress) => showJob(this.#part(".progress"), progress));
     this.#rewriter = new Rewriter(
       this.#editor,
       (page) => this.#run({ ...this.#wanted(), page }),
@@ -183,6 +184,8 @@ export class Cell {
       reset: () => this.#reset(),
       "undo-reset": () => this.#undoReset(),
       page: (control) => this.#turnPage(control),
+      count: (control) => this.#turnPage(control, true),
+      sample: (control) => this.#sample(control),
       ranks: () => this.#toggleRanks(),
       rewrite: (control) => this.#shown && this.#rewriter.apply(this.#shown, control),
       locate: (control) => this.#editor.select(spanOf(control)),
@@ -254,12 +257,8 @@ export class Cell {
    */
   async #run(run, { quiet = false } = {}) {
     this.#root.dispatchEvent(new Event("used"));
-    this.#running?.abort();
-    const running = new AbortController();
-    this.#running = running;
     this.#changes.started = this.#changes.all;
-    this.#notify("");
-    this.refresh();
+    const running = this.#start();
     const answer = await this.#requests.run(run, running.signal);
     if (running.signal.aborted) return this.#running !== null; // overtaken by a newer run, or else stopped
     this.#running = null;
@@ -273,6 +272,30 @@ export class Cell {
     this.refresh();
     if ("outcome" in answer && !quiet) this.#root.dispatchEvent(new Event("ran", { bubbles: true }));
     return "outcome" in answer;
+  }
+
+  /** Begins work that Stop can end, in place of any that is under way. */
+  #start() {
+    this.#running?.abort();
+    const running = new AbortController();
+    this.#running = running;
+    showJob(this.#part(".progress"));
+    this.#notify("");
+    this.refresh();
+    return running;
+  }
+
+  /** @param {HTMLElement} control of the result whose table to take a sample of */
+  async #sample({ dataset }) {
+    if (!this.#shown) return;
+    const { signal } = this.#start();
+    const answer = await this.#requests.sample(this.#shown, Number(dataset.result), signal);
+    if (signal.aborted) return;
+    this.#running = null;
+    this.refresh();
+    if ("url" in answer) return location.assign(answer.url);
+    this.#notify(answer.problem);
+    this.#part(".notice").scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -341,10 +364,11 @@ export class Cell {
   /**
    * Pages through the result that is shown, even if the text has been edited since.
    * @param {HTMLElement} control
+   * @param {boolean} count has a cluster count its rows too
    */
-  #turnPage({ dataset }) {
+  #turnPage({ dataset }, count = false) {
     if (!this.#shown) return;
-    const page = { result: Number(dataset.result), step: Number(dataset.step), offset: Number(dataset.offset), turn: true };
+    const page = { result: Number(dataset.result), step: Number(dataset.step ?? 0), offset: Number(dataset.offset), turn: true, count };
     this.#run({ ...this.#shown, page });
   }
 

@@ -1,7 +1,8 @@
 // The list of the tables that a cell can use. It is fetched when it is opened, and again when the cells above change.
 
+import { listOnOpening } from "./cluster.js";
 import { within } from "./dom.js";
-import { element } from "./markup.js";
+import { element, parse } from "./markup.js";
 
 /** @import {Editor} from "./editor.js" */
 
@@ -14,6 +15,8 @@ export class Relations {
   #url;
   #setting;
   #timer = 0;
+  /** The list on show, as the server drew it. */
+  #drawn = "";
   #loading = new AbortController();
 
   /**
@@ -34,6 +37,7 @@ export class Relations {
       button.ariaExpanded = String(open);
       this.#cancel();
       if (!open) return;
+      this.#drawn = "";
       panel.replaceChildren(element("p", { class: "guide" }, "Loading…"));
       this.#load();
     };
@@ -48,6 +52,7 @@ export class Relations {
       const name = within(event, "button.name");
       if (name instanceof HTMLButtonElement) this.#insert(name.value);
     });
+    listOnOpening(panel);
     // Until the writer places the caret, a name goes at the end.
     editor.input.setSelectionRange(editor.text.length, editor.text.length);
   }
@@ -70,7 +75,10 @@ export class Relations {
     const { signal } = this.#loading;
     this.#panel.ariaBusy = "true";
     /** @param {string} words */
-    const say = (words) => this.#panel.replaceChildren(element("p", { class: "guide", role: "alert" }, words));
+    const say = (words) => {
+      this.#drawn = "";
+      this.#panel.replaceChildren(element("p", { class: "guide", role: "alert" }, words));
+    };
     try {
       const response = await fetch(this.#url, { method: "POST", body: JSON.stringify(this.#setting()), signal });
       if (response.ok) this.#show(await response.text());
@@ -87,8 +95,8 @@ export class Relations {
    * @param {string} html
    */
   #show(html) {
-    const fresh = Object.assign(document.createElement("div"), { innerHTML: html });
-    if (fresh.innerHTML !== this.#panel.innerHTML) this.#panel.replaceChildren(...fresh.childNodes);
+    if (html !== this.#drawn) this.#panel.replaceChildren(parse(html));
+    this.#drawn = html;
   }
 
   /**
