@@ -40,8 +40,8 @@ func AsBig(v Value) (*big.Int, bool) {
 	return n, ok
 }
 
-// AsFloat gives the value of a float, an int or a bool.
-func AsFloat(v Value) (float64, bool) {
+// asFloat gives the value of a float, an int or a bool.
+func asFloat(v Value) (float64, bool) {
 	switch v := v.(type) {
 	case float64:
 		return v, true
@@ -88,7 +88,7 @@ func ToInt(v Value) int {
 
 // ToFloat gives the value of any real number, or raises TypeError.
 func ToFloat(v Value) float64 {
-	if f, ok := AsFloat(v); ok {
+	if f, ok := asFloat(v); ok {
 		return f
 	}
 	r, ok := v.(Real)

@@ -198,17 +198,6 @@ func State[T any](in *Interp, key any, create func() T) T {
 // SetGlobal assigns a global variable.
 func (in *Interp) SetGlobal(name string, v Value) { in.global(name).value = v }
 
-// Globals gives the global variables that have values.
-func (in *Interp) Globals() map[string]Value {
-	all := map[string]Value{}
-	for name, g := range in.globals {
-		if g.value != Absent {
-			all[name] = g.value
-		}
-	}
-	return all
-}
-
 func (in *Interp) global(name string) *variable {
 	g := in.globals[name]
 	if g == nil {

@@ -34,7 +34,7 @@ func framedOver(result table.Kind, kernel FramedKernel, params ...table.Kind) fu
 		}
 		bound := Bound{Result: result.Type(), Framed: kernel}
 		for i, param := range params {
-			if !Implicit(call.Args[i], param.Type()) {
+			if !castsImplicitly(call.Args[i], param.Type()) {
 				return Bound{}, NoMatch(call)
 			}
 			bound.Args = append(bound.Args, param.Type())

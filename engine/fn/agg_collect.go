@@ -40,7 +40,7 @@ func bindStringAgg(call Call) (Bound, error) {
 	case 1:
 	case 2:
 		given := call.Args[1]
-		if !Implicit(given, text) {
+		if !castsImplicitly(given, text) {
 			return Bound{}, NoMatch(call)
 		}
 		if given.Const == nil {

@@ -70,14 +70,14 @@ func widens(from, to table.Type) bool {
 	return from.Kind == table.Null
 }
 
-// Implicit reports whether an argument is cast to a type without being asked.
-func Implicit(from Arg, to table.Type) bool {
+// castsImplicitly reports whether an argument is cast to a type without being asked.
+func castsImplicitly(from Arg, to table.Type) bool {
 	switch {
 	case from.isTextLiteral():
 		return true
 	case from.Type.Kind == to.Kind && to.Fields != nil:
 		return slices.EqualFunc(from.Type.Fields, to.Fields, func(a, b table.Field) bool {
-			return Implicit(Arg{Type: a.Type}, b.Type)
+			return castsImplicitly(Arg{Type: a.Type}, b.Type)
 		})
 	}
 	_, ok := castCost(from, to.Kind)

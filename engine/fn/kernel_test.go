@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
@@ -41,11 +42,12 @@ func samples(t testing.TB) (pools []*table.Column) {
 
 func typeNamed(t testing.TB, name string) table.Type {
 	t.Helper()
-	parsed, err := syntax.ParseType(name)
+	sql := "SELECT CAST(NULL AS " + name + ")"
+	parsed, err := syntax.Parse(sql, diag.Span{End: len(sql)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	resolved, err := fn.ResolveType(parsed)
+	resolved, err := fn.ResolveType(parsed.(*syntax.Query).Body.(*syntax.Select).Items[0].Expr.(*syntax.Cast).Type)
 	if err != nil {
 		t.Fatal(err)
 	}

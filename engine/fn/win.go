@@ -62,7 +62,7 @@ func windowFuncs() []*Func {
 }
 
 func bindNthValue(call Call) (Bound, error) {
-	if len(call.Args) != 2 || !Implicit(call.Args[1], table.BigInt.Type()) {
+	if len(call.Args) != 2 || !castsImplicitly(call.Args[1], table.BigInt.Type()) {
 		return Bound{}, NoMatch(call)
 	}
 	value := call.Args[0].Type
@@ -80,7 +80,7 @@ func bindNthValue(call Call) (Bound, error) {
 func bindShift(direction int64) func(Call) (Bound, error) {
 	return func(call Call) (Bound, error) {
 		given := len(call.Args)
-		if given < 1 || given > 3 || given > 1 && !Implicit(call.Args[1], table.BigInt.Type()) {
+		if given < 1 || given > 3 || given > 1 && !castsImplicitly(call.Args[1], table.BigInt.Type()) {
 			return Bound{}, NoMatch(call)
 		}
 		value := call.Args[0].Type

@@ -20,7 +20,7 @@ func text(column *table.Column, row int, t Type, null string) string {
 		return null
 	case t.Vector:
 		lists := column.Lists()
-		return VectorText(lists.Items.Floats()[lists.Extents[row].Lo:lists.Extents[row].Hi])
+		return vectorText(lists.Items.Floats()[lists.Extents[row].Lo:lists.Extents[row].Hi])
 	case t.Kind == table.Double:
 		return FloatText(column.Floats()[row], 64)
 	case t.Kind == table.Float:
@@ -61,8 +61,8 @@ func IsSparse(values []float64) bool {
 	return 3*(nonZero+1) < 2*len(values)
 }
 
-// VectorText writes a vector: [1.0,3.0], or (5,[0],[5.0]) if it is sparse.
-func VectorText(values []float64) string {
+// vectorText writes a vector: [1.0,3.0], or (5,[0],[5.0]) if it is sparse.
+func vectorText(values []float64) string {
 	var places, texts []string
 	sparse := IsSparse(values)
 	for i, value := range values {

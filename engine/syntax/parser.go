@@ -31,12 +31,6 @@ func (d Dialect) Parse(source string, span diag.Span) (Statement, error) {
 	return statement, err
 }
 
-// ParseType reads the name of a type, such as DECIMAL(4,1)[].
-func ParseType(text string) (TypeName, error) {
-	p := &parser{source: text, tokens: DuckDB.significantTokens(text, diag.Span{End: len(text)})}
-	return run(p, p.typeName)
-}
-
 // token is a Token as the parser needs it.
 type token struct {
 	Token

@@ -160,21 +160,27 @@ func TestCreateAndInsert(t *testing.T) {
 	}
 }
 
+// parseType reads the name of a type, such as DECIMAL(4,1)[].
+func parseType(text string) (TypeName, error) {
+	p := &parser{source: text, tokens: DuckDB.significantTokens(text, diag.Span{End: len(text)})}
+	return run(p, p.typeName)
+}
+
 func TestParseType(t *testing.T) {
 	for _, text := range []string{
 		`"NULL"[]`, "HUGEINT", "DECIMAL(4, 1)", "TIMESTAMP WITH TIME ZONE[][]", "INTERVAL",
 		`STRUCT("a b" INTEGER, c VARCHAR, "day" DATE[])`, "TUPLE(INTEGER, TUPLE(DOUBLE))",
 	} {
-		parsed, err := ParseType(text)
+		parsed, err := parseType(text)
 		var p printer
 		if p.typeName(parsed); err != nil || p.String() != text {
 			t.Errorf("%s: got %s, %v", text, p.String(), err)
 		}
 	}
-	if parsed, err := ParseType("double  precision"); err != nil || parsed.Name != "DOUBLE PRECISION" {
+	if parsed, err := parseType("double  precision"); err != nil || parsed.Name != "DOUBLE PRECISION" {
 		t.Errorf("got %+v, %v", parsed, err)
 	}
-	if _, err := ParseType("INT x"); kindOf(err) != diag.Invalid {
+	if _, err := parseType("INT x"); kindOf(err) != diag.Invalid {
 		t.Errorf("got %v, want an error", err)
 	}
 }

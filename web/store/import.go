@@ -101,7 +101,7 @@ func openZip(file io.ReaderAt, size int64) (*zip.Reader, error) {
 }
 
 func tooManyEntries() error {
-	return tooLargef("An archive may hold %d notebooks and %d files.", MaxNotebooks, maxUploads)
+	return tooLargef("An archive may hold %d notebooks and %d files.", maxNotebooks, maxUploads)
 }
 
 // rationed reads only so many bytes.
@@ -150,7 +150,7 @@ func sortEntries(files []*zip.File, limit, textLimit int64) (entries archiveEntr
 		err = invalidf("The archive is damaged: it has no %s.", itemsEntry)
 	case text > float64(textLimit) || total > float64(limit):
 		err = tooLargef("An archive may unpack to %s, of which %s may be notebooks and drafts.", sizeText(limit), sizeText(textLimit))
-	case len(entries.notebooks) > MaxNotebooks || len(entries.uploads) > maxUploads:
+	case len(entries.notebooks) > maxNotebooks || len(entries.uploads) > maxUploads:
 		err = tooManyEntries()
 	}
 	return entries, err

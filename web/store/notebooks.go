@@ -10,8 +10,8 @@ import (
 	"github.com/windownotebook/window-notebook/lessons"
 )
 
-// MaxNotebooks bounds how many notebooks a learner has.
-const MaxNotebooks = 5000
+// maxNotebooks bounds how many notebooks a learner has.
+const maxNotebooks = 5000
 
 // Notebook is a stored notebook.
 type Notebook struct {
@@ -103,8 +103,8 @@ func (c change) insert(n Notebook) error {
 	if err := c.QueryRow(`SELECT count(*) FROM notebooks WHERE learner = ?`, c.learner).Scan(&count); err != nil {
 		return err
 	}
-	if count >= MaxNotebooks {
-		return tooLargef("A learner may keep %d notebooks. Delete some first.", MaxNotebooks)
+	if count >= maxNotebooks {
+		return tooLargef("A learner may keep %d notebooks. Delete some first.", maxNotebooks)
 	}
 	err = c.exec(`INSERT INTO notebooks VALUES (?, ?, ?, ?, ?, ?)`, c.learner, n.ID, n.Revision, n.Created.UnixMilli(), n.Updated.UnixMilli(), text)
 	if err != nil {

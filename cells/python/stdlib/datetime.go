@@ -9,7 +9,7 @@ import (
 )
 
 var datetimeModule = py.NewModule("datetime", map[string]py.Value{"UTC": UTC, "MINYEAR": 1, "MAXYEAR": 9999},
-	DateType, DateTimeType, timeType, TimeDeltaType, zoneType)
+	DateType, dateTimeType, timeType, timeDeltaType, zoneType)
 
 // Date is a datetime.date: T is its midnight in UTC.
 type Date struct{ T time.Time }
@@ -126,8 +126,8 @@ func with(constants map[string]py.Value, named ...py.Value) map[string]py.Value 
 	return py.NewModule("", constants, named...).Attrs
 }
 
-// DateTimeType is the class datetime.
-var DateTimeType = &py.Type{
+// dateTimeType is the class datetime.
+var dateTimeType = &py.Type{
 	Name: "datetime", Module: "datetime", Native: true, Bases: []*py.Type{DateType}, Lacks: "fold dst timetz utctimetuple",
 	New: py.Def("datetime(year, month, day, hour=0, minute=0, second=0, microsecond=0, tzinfo=None)", func(_ *py.Interp, a []py.Value) py.Value {
 		return DateTime{fromFields(a[:7]), toZone(a[7])}
@@ -263,7 +263,7 @@ func (d Date) Binary(in *py.Interp, op py.Op, other py.Value, reflected bool) py
 }
 
 // Type implements [py.Object].
-func (DateTime) Type() *py.Type { return DateTimeType }
+func (DateTime) Type() *py.Type { return dateTimeType }
 
 // Attr implements [py.Attributer].
 func (d DateTime) Attr(_ *py.Interp, name string) (py.Value, bool) {

@@ -57,8 +57,8 @@ var deltaUnits = []struct {
 	micros int64
 }{{"days", microsPerDay}, {"seconds", 1e6}, {"microseconds", 1}, {"milliseconds", 1e3}, {"minutes", 60e6}, {"hours", 3600e6}, {"weeks", 7 * microsPerDay}}
 
-// TimeDeltaType is the class timedelta.
-var TimeDeltaType = &py.Type{
+// timeDeltaType is the class timedelta.
+var timeDeltaType = &py.Type{
 	Name: "timedelta", Module: "datetime", Native: true,
 	New: py.Def("timedelta(days=0, seconds=0, microseconds=0, milliseconds=0, minutes=0, hours=0, weeks=0)", func(_ *py.Interp, a []py.Value) py.Value {
 		total := new(big.Rat)
@@ -90,7 +90,7 @@ func (d TimeDelta) parts() py.Tuple {
 func (d TimeDelta) negated() TimeDelta { return NewTimeDelta(-d.Days, -d.Micros) }
 
 // Type implements [py.Object].
-func (TimeDelta) Type() *py.Type { return TimeDeltaType }
+func (TimeDelta) Type() *py.Type { return timeDeltaType }
 
 // Truth implements [py.Truther].
 func (d TimeDelta) Truth(*py.Interp) bool { return d != TimeDelta{} }

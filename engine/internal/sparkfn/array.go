@@ -156,7 +156,7 @@ func (c *Call) withItem(list Value, takesNull bool) (_, value Value) {
 	if value.Type.Kind == table.Null && !takesNull {
 		c.Mismatch("NULL_TYPE", c.Name+"("+names(c.Args)+")", "Null typed values cannot be used as arguments of `"+c.Name+"`.", "To look for a NULL, write exists(items, x -> x IS NULL).")
 	}
-	common, ok := Wider(item, value.Type, c.Legacy)
+	common, ok := widerType(item, value.Type, c.Legacy)
 	if !ok || mixesText(item, value.Type) {
 		c.refuseItems(item, value.Type)
 	}
@@ -170,7 +170,7 @@ func mixesText(a, b spark.Type) bool {
 // alike casts the call's two arrays to one type.
 func (c *Call) alike() []Value {
 	a, b := c.Args[0], c.Args[1]
-	common, ok := Wider(a.Type.Item(), b.Type.Item(), c.Legacy)
+	common, ok := widerType(a.Type.Item(), b.Type.Item(), c.Legacy)
 	if !ok || mixesText(a.Type.Item(), b.Type.Item()) {
 		c.Mismatch("BINARY_ARRAY_DIFF_TYPES", c.Name+"("+names(c.Args)+")", "the two arrays should have one type of item.", "Cast one of them.")
 	}
@@ -223,7 +223,7 @@ func sequence(c *Call) Value {
 		c.Mismatch("SEQUENCE_WRONG_INPUT_TYPES", name, "`sequence` takes whole numbers, or two dates or timestamps and an interval.", "Cast the ends, or give the step as INTERVAL 1 DAY.")
 	}
 	if item.IsIntegral() {
-		item, _ = Wider(item, step.Type, false)
+		item, _ = widerType(item, step.Type, false)
 	}
 	result := spark.Array(item.NotNull()).OrNull(anyNullable(c.Args...))
 	switch {

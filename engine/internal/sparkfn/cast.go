@@ -106,7 +106,7 @@ func (c *Call) convert(v Value, to spark.Type, try bool) Value {
 // isPlainCast reports whether DuckDB's cast means the same as Spark's, part for part.
 func isPlainCast(from, to spark.Type) bool {
 	if from.IsAtomic() || to.IsAtomic() {
-		widens, ok := Wider(from, to, true)
+		widens, ok := widerType(from, to, true)
 		return from.Kind == table.Null || ok && widens.Like(to) && (to.Kind != table.Varchar || from.IsIntegral() || from.Kind == table.Varchar)
 	}
 	for i, field := range from.Fields {

@@ -19,8 +19,8 @@ func asDecimal(t spark.Type) spark.Type {
 	return t
 }
 
-// Wider is the type that holds the values of two others. It reports false if there is none.
-func Wider(a, b spark.Type, legacy bool) (spark.Type, bool) {
+// widerType is the type that holds the values of two others. It reports false if there is none.
+func widerType(a, b spark.Type, legacy bool) (spark.Type, bool) {
 	t, ok := wider(a.NotNull(), b.NotNull(), legacy)
 	if !ok {
 		t, ok = wider(b.NotNull(), a.NotNull(), legacy)
@@ -53,7 +53,7 @@ func wider(a, b spark.Type, legacy bool) (spark.Type, bool) {
 		a.Fields = slices.Clone(a.Fields)
 		for i, field := range b.Fields {
 			var ok bool
-			if a.Fields[i].Type, ok = Wider(a.Fields[i].Type, field.Type, legacy); !ok || !strings.EqualFold(a.Fields[i].Name, field.Name) {
+			if a.Fields[i].Type, ok = widerType(a.Fields[i].Type, field.Type, legacy); !ok || !strings.EqualFold(a.Fields[i].Name, field.Name) {
 				return a, false
 			}
 		}
@@ -106,7 +106,7 @@ func (c *Call) Common(values []Value) (common spark.Type, ok bool) {
 		common = text
 	}
 	for i := 0; ok && i < len(values); i++ {
-		common, ok = Wider(common, values[i].Type, c.Legacy)
+		common, ok = widerType(common, values[i].Type, c.Legacy)
 	}
 	return common, ok
 }

@@ -97,7 +97,7 @@ func logarithm(names, duck string, limit float64, f func(float64) float64) Rule 
 func tried(op string) func(*Call) Value {
 	return func(c *Call) Value {
 		a, b := c.Args[0], c.Args[1]
-		if common, _ := Wider(a.Type, b.Type, c.Legacy); a.Type.Kind == table.Varchar || b.Type.Kind == table.Varchar {
+		if common, _ := widerType(a.Type, b.Type, c.Legacy); a.Type.Kind == table.Varchar || b.Type.Kind == table.Varchar {
 			a, b = c.As(a, common), c.As(b, common)
 		}
 		v := c.lenient().arithmetic(op, a, b).named("")

@@ -101,7 +101,7 @@ func (c *Call) arithmetic(op string, a, b Value) Value {
 	if v, isTime := c.timeArithmetic(op, a, b, name); isTime {
 		return v
 	}
-	common, ok := Wider(a.Type, b.Type, c.Legacy)
+	common, ok := widerType(a.Type, b.Type, c.Legacy)
 	if common.Kind == table.Null || common.Kind == table.Varchar && c.Legacy {
 		common = double
 	}
@@ -159,7 +159,7 @@ func (c *Call) timeArithmetic(op string, a, b Value, name string) (v Value, ok b
 	case adds && a.Type.Kind == table.Date && (b.Type.IsNumeric() || op == "+" && (b.Type.Kind == table.Null || b.Type.IsDatetime())):
 		v = c.call(map[string]string{"+": "date_add", "-": "date_sub"}[op], a, b)
 	case op == "-" && (a.Type.IsDatetime() || b.Type.IsDatetime()):
-		common, ok := Wider(a.Type, b.Type, false)
+		common, ok := widerType(a.Type, b.Type, false)
 		if !ok {
 			c.Mismatch("UNEXPECTED_INPUT_TYPE", name, "only a time or an interval can be taken from a time.", "Write the amount as an interval, such as INTERVAL 1 HOUR.")
 		}
@@ -170,7 +170,7 @@ func (c *Call) timeArithmetic(op string, a, b Value, name string) (v Value, ok b
 		}
 		v.Name = name
 	case isSpan(a) && isSpan(b) && a.Type.IsMonths() == b.Type.IsMonths() && (adds || op == "DIV"):
-		common, _ := Wider(a.Type, b.Type, false)
+		common, _ := widerType(a.Type, b.Type, false)
 		if adds {
 			v = c.sql(common, "#1 "+op+" #2", a, b)
 		} else {
@@ -284,7 +284,7 @@ func (c *Call) membership(op string) Value {
 func (c *Call) logic(op string) Value {
 	a, b := c.Args[0], c.Args[1]
 	name := "(" + a.Name + " " + op + " " + b.Name + ")"
-	if common, ok := Wider(a.Type, b.Type, c.Legacy); !ok || common.Kind != table.Boolean && common.Kind != table.Null {
+	if common, ok := widerType(a.Type, b.Type, c.Legacy); !ok || common.Kind != table.Boolean && common.Kind != table.Null {
 		c.refuseOperands(name, a, b, "BOOLEAN")
 	}
 	a, b = c.As(a, boolean), c.As(b, boolean)
@@ -314,7 +314,7 @@ func (c *Call) bitwise(op string) Value {
 	}
 	b := c.Args[1]
 	name := "(" + a.Name + " " + op + " " + b.Name + ")"
-	common, ok := Wider(a.Type, b.Type, c.Legacy)
+	common, ok := widerType(a.Type, b.Type, c.Legacy)
 	if !ok || !common.IsIntegral() {
 		c.refuseOperands(name, a, b, "INTEGRAL")
 	}

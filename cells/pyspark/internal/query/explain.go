@@ -20,7 +20,7 @@ type stage struct {
 
 // Explain writes a model of the physical plan that Spark would start with, given its number of shuffle partitions.
 func (env *Env) Explain(f *Frame, partitions string) string {
-	p := &planner{env: env, partitions: partitions, same: map[*attr]*attr{}, left: MaxSteps + 1}
+	p := &planner{env: env, partitions: partitions, same: map[*attr]*attr{}, left: maxSteps + 1}
 	var text strings.Builder
 	text.WriteString("== Physical Plan (this notebook's model of Spark's plan) ==\n")
 	p.stage(p.plan(f, refsIn(f.Refs()...))).write(&text, "", "")

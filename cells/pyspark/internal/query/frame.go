@@ -12,8 +12,8 @@ import (
 	"github.com/windownotebook/window-notebook/engine/table"
 )
 
-// MaxSteps is the longest chain of steps.
-const MaxSteps = 3000
+// maxSteps is the longest chain of steps.
+const maxSteps = 3000
 
 // Env is what steps are bound in.
 type Env struct {
@@ -110,8 +110,8 @@ func (env *Env) add(f Frame, inputs ...*Frame) *Frame {
 	if len(inputs) > 0 && !slices.ContainsFunc(f.items, computes) && !slices.ContainsFunc(f.keys, computes) {
 		f.legacy = inputs[0].legacy
 	}
-	if f.depth > MaxSteps {
-		env.Fail(diag.Limitf(diag.Span{}, "A DataFrame can be at most %d steps long.", MaxSteps).Hintf("Add many columns at once, with select or withColumns."))
+	if f.depth > maxSteps {
+		env.Fail(diag.Limitf(diag.Span{}, "A DataFrame can be at most %d steps long.", maxSteps).Hintf("Add many columns at once, with select or withColumns."))
 	}
 	if len(f.Columns) == 0 {
 		env.Fail(diag.Unsupportedf(diag.Span{}, "a DataFrame with no columns"))
