@@ -10,7 +10,7 @@ import (
 // CSV gives every question's counts, one count to a row.
 func (r *Room) CSV() []byte {
 	names := []string{"question", "lesson", "id", "title", "kind", "count", "name", "detail", "learners"}
-	texts := make([]table.Text, len(names))
+	texts := make([][]string, len(names))
 	for i, t := range r.Tallies() {
 		kind := "exercise"
 		if t.Prediction != nil {
@@ -18,8 +18,7 @@ func (r *Room) CSV() []byte {
 		}
 		add := func(count, name, detail string, learners int) {
 			for column, value := range []string{strconv.Itoa(i + 1), t.Subject.Lesson, t.Subject.ID, t.Title, kind, count, name, detail, strconv.Itoa(learners)} {
-				text := &texts[column]
-				text.Codes, text.Dict = append(text.Codes, uint32(len(text.Dict))), append(text.Dict, value)
+				texts[column] = append(texts[column], value)
 			}
 		}
 		add("tried", "", "", t.Tried)
@@ -37,7 +36,7 @@ func (r *Room) CSV() []byte {
 	}
 	results := &table.Table{Names: names}
 	for _, text := range texts {
-		results.Columns = append(results.Columns, table.NewText(text, nil))
+		results.Columns = append(results.Columns, table.New(table.Varchar.Type(), text, nil))
 	}
 	return download.CSV(results)
 }
