@@ -20,7 +20,8 @@ var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 func Load(fsys fs.FS) (*Course, error) {
 	doc, err := readDocument(fsys, contentsFile)
 	if err != nil {
-		return nil, Faults{{File: contentsFile, Line: 1, Message: "The course's contents cannot be read: " + cause(err) + "."}}
+		return nil, Faults{{File: contentsFile, Line: 1, Message: "The course's contents cannot be read: " + cause(err) +
+			". A course is a folder whose README.md lists its lessons."}}
 	}
 	contents := contentsParser{document: doc, fsys: fsys}
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {

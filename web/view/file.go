@@ -54,8 +54,12 @@ func (r Reading) menu(option string) []load.Value {
 		}
 	case "header":
 		values = append(values, load.Value{Value: "none", Label: "No header"})
+		unit := "Line "
+		if r.Format == load.Excel {
+			unit = "Row "
+		}
 		for line := max(r.Understood.Header-headerLines, 1); line <= r.Understood.Header+headerLines; line++ {
-			values = append(values, load.Value{Value: strconv.Itoa(line), Label: "Line " + strconv.Itoa(line)})
+			values = append(values, load.Value{Value: strconv.Itoa(line), Label: unit + strconv.Itoa(line)})
 		}
 	default:
 		values = load.Menu(option)
