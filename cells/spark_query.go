@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells/pyspark"
@@ -80,10 +81,24 @@ func (s *shipment) addRelation(catalog engine.Catalog, entry engine.Entry, insid
 				return Unplaced(err)
 			}
 			relation.Table, s.asRows = result.Table, append(s.asRows, phrase.Code(entry.Name))
+		} else if options.Dialect == syntax.DuckDB {
+			relation.SQL = withTypes(relation.SQL, relation.Fields)
 		}
 	}
 	s.Relations = append(s.Relations, relation)
 	return nil
+}
+
+// withTypes gives the numbers of a translated view the types that they have here, which the query that reads them builds on.
+func withTypes(sql string, fields []spark.Field) string {
+	names, values := make([]string, len(fields)), make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = "c" + strconv.Itoa(i)
+		if values[i] = names[i]; field.Type.IsNumeric() || field.Type.Kind == table.List && field.Type.Item().IsNumeric() {
+			values[i] = "CAST(" + names[i] + " AS " + field.Type.SQL() + ")"
+		}
+	}
+	return "SELECT " + strings.Join(values, ", ") + " FROM (" + sql + ") AS v(" + strings.Join(names, ", ") + ")"
 }
 
 // sparkNames lists the keywords and names of a statement in Spark's dialect, in lower case.

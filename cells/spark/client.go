@@ -24,6 +24,8 @@ type Client struct {
 
 	// There are two sessions, so that a local table never hides one of the cluster's from Query.
 	bare, withTables atomic.Pointer[session]
+
+	abandoned []string // sessions that were cut off, whose jobs may run on until the server can be told
 }
 
 // Connect reads a connection string, such as sc://host:15002/;token=x. The first query reaches for the server.
@@ -49,7 +51,7 @@ func (c *Client) Close() {
 	var releasing sync.WaitGroup
 	for _, place := range []*atomic.Pointer[session]{&c.bare, &c.withTables} {
 		if s := place.Swap(nil); s != nil {
-			releasing.Go(s.release)
+			releasing.Go(s.close)
 		}
 	}
 	releasing.Wait()
@@ -101,7 +103,10 @@ func (c *Client) within(ctx context.Context, place *atomic.Pointer[session], wor
 			return cells.Stopped(ctx)
 		case s != nil && (!started || isForgotten(err) || isLost(err)):
 			place.Store(nil)
-			go s.release()
+			go s.close()
+			if started {
+				c.abandoned = append(c.abandoned, s.id)
+			}
 		}
 		if ctx.Err() != nil {
 			return cells.Stopped(ctx)
@@ -122,8 +127,13 @@ func (c *Client) open(ctx context.Context, place *atomic.Pointer[session]) (*ses
 	}
 	s := &session{address: c.address, connection: connection, id: uuid.NewString()}
 	place.Store(s)
-	if err = s.start(ctx); err == nil {
-		c.version.Store(c.address.hide(s.version))
+	if err = s.start(ctx); err != nil {
+		return s, err
 	}
-	return s, err
+	c.version.Store(c.address.hide(s.version))
+	for _, id := range c.abandoned {
+		(&session{address: c.address, connection: connection, id: id}).release()
+	}
+	c.abandoned = nil
+	return s, nil
 }

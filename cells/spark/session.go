@@ -127,6 +127,10 @@ func (s *session) release() {
 	ctx, cancel := context.WithTimeout(context.Background(), farewellTime)
 	defer cancel()
 	_, _ = s.call(ctx, "ReleaseSession", object{})
+}
+
+func (s *session) close() {
+	s.release()
 	_ = s.connection.Close()
 }
 
