@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/mattn/go-colorable"
@@ -73,9 +76,29 @@ func execute(args []string) error {
 	if err != nil {
 		return err
 	}
+	if len(args) > 0 && (args[0] == "help" || args[0] == "version") { // as git and go have them
+		args = slices.Concat(args[1:], []string{"--" + args[0]})
+	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		return fmt.Errorf("%w\nSee notebook --help", err)
+		return fmt.Errorf("%w\n%s", err, advice(parser.Model, args))
 	}
 	return command.Run()
+}
+
+// advice follows the complaint about a command line. Only a command's own help lists its flags.
+func advice(program *kong.Application, args []string) string {
+	first := ""
+	if len(args) > 0 {
+		first = args[0]
+	}
+	switch {
+	case slices.ContainsFunc(program.Children, func(command *kong.Node) bool { return command.Name == first }):
+		return "See notebook " + first + " --help"
+	case strings.HasPrefix(first, "-"):
+		return "See notebook serve --help, or notebook --help for the other commands"
+	case slices.Contains([]string{".sql", ".py", ".md"}, strings.ToLower(filepath.Ext(first))):
+		return "To run it: notebook run " + first
+	}
+	return "See notebook --help"
 }
