@@ -65,8 +65,13 @@ func startTestCourse(t testing.TB, flags ...string) *server {
 // startServer serves on a free loopback port until the test ends. Flags follow "serve".
 func startServer(t testing.TB, flags ...string) *server {
 	t.Helper()
+	return startServerOf(t, program, flags...)
+}
+
+func startServerOf(t testing.TB, binary string, flags ...string) *server {
+	t.Helper()
 	watchSources()
-	command := exec.Command(program, append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
+	command := exec.Command(binary, append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
 	command.Dir = t.TempDir()
 	command.Env = append(command.Environ(), "NOTEBOOK_DATA_DIR="+t.TempDir())
 	var stderr strings.Builder

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,16 +21,19 @@ func checkCourse(t *testing.T, files map[string]string) (cells, exercises int) {
 	return findings.Cells, findings.Exercises
 }
 
-func TestTheDocumentedCoursePassesItsCheck(t *testing.T) {
-	doc, err := os.ReadFile("../docs/lessons.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+// documentedCourse is the files that docs/lessons.md shows.
+func documentedCourse(t *testing.T) map[string]string {
+	t.Helper()
+	doc := contentOf(t, "../docs/lessons.md")
 	files := map[string]string{}
 	for _, file := range regexp.MustCompile("(?s)### `([\\w.]+)`\n\n````\\w+\n(.*?)````\n").FindAllStringSubmatch(string(doc), -1) {
 		files[file[1]] = file[2]
 	}
-	if cells, exercises := checkCourse(t, files); cells == 0 || exercises == 0 {
+	return files
+}
+
+func TestTheDocumentedCoursePassesItsCheck(t *testing.T) {
+	if cells, exercises := checkCourse(t, documentedCourse(t)); cells == 0 || exercises == 0 {
 		t.Errorf("it has %d cells and %d exercises", cells, exercises)
 	}
 }
