@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/windownotebook/window-notebook/engine/fn"
 	"github.com/windownotebook/window-notebook/engine/internal/plan"
@@ -116,18 +115,16 @@ type pace struct {
 	count func(day int64) (steps, phase int64)
 }
 
-func civil(day int64) time.Time { return time.Unix(day*24*60*60, 0).UTC() }
-
 // paces are tried coarsest first.
 var paces = []pace{
 	{"YEAR", "years", func(day int64) (int64, int64) {
-		return int64(civil(day).Year()), int64(civil(day).Month())*32 + int64(civil(day).Day())
+		return int64(table.Midnight(day).Year()), int64(table.Midnight(day).Month())*32 + int64(table.Midnight(day).Day())
 	}},
 	{"MONTH", "months", func(day int64) (int64, int64) {
-		return int64(civil(day).Year())*12 + int64(civil(day).Month()), int64(civil(day).Day())
+		return int64(table.Midnight(day).Year())*12 + int64(table.Midnight(day).Month()), int64(table.Midnight(day).Day())
 	}},
 	{"MONTH", "months", func(day int64) (int64, int64) { // the ends of months
-		return int64(civil(day+1).Year())*12 + int64(civil(day+1).Month()), int64(civil(day + 1).Day())
+		return int64(table.Midnight(day+1).Year())*12 + int64(table.Midnight(day+1).Month()), int64(table.Midnight(day + 1).Day())
 	}},
 	{"WEEK", "weeks", func(day int64) (int64, int64) { return (day + 7<<32) / 7, (day + 7<<32) % 7 }},
 	{"DAY", "days", func(day int64) (int64, int64) { return day, 0 }},

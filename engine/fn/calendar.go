@@ -34,8 +34,6 @@ func finiteStamp(stamp int64) bool {
 	return stamp > -table.InfiniteTimestamp && stamp < table.InfiniteTimestamp
 }
 
-func midnight(days int64) time.Time { return time.Unix(days*secondsPerDay, 0).UTC() }
-
 // daysFrom counts days since 1970. A month or a day past the end carries over.
 func daysFrom(year, month, day int64) int64 {
 	return time.Date(int(year), time.Month(month), int(day), 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
@@ -46,7 +44,7 @@ func monthLength(year, month int64) int64 {
 }
 
 func yearMonthDay(days int64) (year, month, day int64) {
-	y, m, d := midnight(days).Date()
+	y, m, d := table.Midnight(days).Date()
 	return int64(y), int64(m), int64(d)
 }
 

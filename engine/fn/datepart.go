@@ -111,9 +111,9 @@ func datePartFuncs() []*Func {
 			}))),
 		define("epoch_us", "epoch_us(value)", "Like epoch, in microseconds.", "epoch_us("+exampleStamp+")", ofKinds(timeKinds, kBigInt, epochIn(1))),
 		define("dayname", "dayname(date)", "The day of the week, in English.", "dayname(DATE '2024-02-29')",
-			ofKinds(momentKinds, kText, ofDay(func(days int64) string { return midnight(days).Weekday().String() }))),
+			ofKinds(momentKinds, kText, ofDay(func(days int64) string { return table.Midnight(days).Weekday().String() }))),
 		define("monthname", "monthname(date)", "The month, in English.", "monthname(DATE '2024-02-29')",
-			ofKinds(momentKinds, kText, ofDay(func(days int64) string { return midnight(days).Month().String() }))),
+			ofKinds(momentKinds, kText, ofDay(func(days int64) string { return table.Midnight(days).Month().String() }))),
 		define("last_day", "last_day(date)", "The last day of the month.", "last_day(DATE '2024-02-10')",
 			ofKinds(momentKinds, kDate, ofDay(func(days int64) int64 {
 				year, month, _ := yearMonthDay(days)
@@ -192,7 +192,7 @@ func (p datePart) read(in batch) (*table.Column, error) {
 	case t.Kind == kInterval, t.Kind == kTime:
 		return eachRow(in, func(int) (int64, error) { return 0, noSuchPart(t, p.name) })
 	}
-	return ofDay(func(days int64) int64 { return int64(p.ofDate(midnight(days))) })(in)
+	return ofDay(func(days int64) int64 { return int64(p.ofDate(table.Midnight(days))) })(in)
 }
 
 func noSuchPart(t table.Type, name string) error {

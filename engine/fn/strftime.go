@@ -124,7 +124,7 @@ func formatEach(in batch) (*table.Column, error) {
 		if err != nil || !m.finite() {
 			return in.args[0].Append(out, i), err
 		}
-		t := midnight(m.days).Add(time.Duration(m.clock) * time.Microsecond)
+		t := table.Midnight(m.days).Add(time.Duration(m.clock) * time.Microsecond)
 		for _, token := range tokens {
 			if out = append(out, token.before...); token.letter != 0 && (token.letter != 'Z' || zoned) {
 				out = token.append(out, int64(token.number(t)))

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // String is the text of one value, as DuckDB's CAST(value AS VARCHAR) gives it, or "NULL".
@@ -117,7 +116,7 @@ func appendDate(out []byte, days int64) []byte {
 	if days == InfiniteDate || days == -InfiniteDate {
 		return appendInfinity(out, days)
 	}
-	year, month, day := time.Unix(days*86400, 0).UTC().Date()
+	year, month, day := Midnight(days).Date()
 	era := ""
 	if year <= 0 {
 		year, era = 1-year, " (BC)"

@@ -1,6 +1,9 @@
 package table
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // Units of stored times.
 const (
@@ -29,3 +32,6 @@ func (d Duration) Length() Int128 {
 	length, _ = length.Add(Wide(d.Micros))
 	return length
 }
+
+// Midnight is when a stored DATE begins, in UTC.
+func Midnight(days int64) time.Time { return time.Unix(days*(MicrosPerDay/MicrosPerSecond), 0).UTC() }

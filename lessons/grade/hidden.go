@@ -51,9 +51,9 @@ func domainOf(name string, column *table.Column, solution string) *domain {
 	switch all := func(holds func(int64) bool) bool {
 		return !slices.ContainsFunc(d.places, func(place int64) bool { return !holds(place) })
 	}; {
-	case typ.Kind == table.Date && all(func(day int64) bool { return civil(day).Day() == 1 }):
+	case typ.Kind == table.Date && all(func(day int64) bool { return table.Midnight(day).Day() == 1 }):
 		for i, day := range d.places {
-			d.places[i] = int64(civil(day).Year())*12 + int64(civil(day).Month()) - 1
+			d.places[i] = int64(table.Midnight(day).Year())*12 + int64(table.Midnight(day).Month()) - 1
 		}
 		d.cycle = 12
 		d.text = func(month int64) string {
@@ -96,8 +96,6 @@ func (d *domain) momentsOf(sql string) (places []int64) {
 	}
 	return places
 }
-
-func civil(day int64) time.Time { return time.UnixMicro(day * table.MicrosPerDay).UTC() }
 
 func (d *domain) span() int64 { return slices.Max(d.places) - slices.Min(d.places) + d.step }
 

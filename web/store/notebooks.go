@@ -20,7 +20,6 @@ type Notebook struct {
 	Created, Updated time.Time
 	Document         lessons.Notebook
 	ShareToken       string // "" unless it is shared
-	SharedRevision   int64  // the revision that the share shows
 }
 
 // Summary is a notebook in a list.
@@ -48,11 +47,11 @@ func encode(doc lessons.Notebook) (string, error) {
 	return string(text), err
 }
 
-const selectNotebooks = `SELECT n.id, n.revision, n.created, n.updated, n.document, coalesce(s.token, ''), coalesce(s.revision, 0)
+const selectNotebooks = `SELECT n.id, n.revision, n.created, n.updated, n.document, coalesce(s.token, '')
 	FROM notebooks n LEFT JOIN shares s ON s.learner = n.learner AND s.notebook = n.id WHERE n.learner = ?`
 
 func notebookFields(n *Notebook) []any {
-	return []any{&n.ID, &n.Revision, instant{&n.Created}, instant{&n.Updated}, document{&n.Document}, &n.ShareToken, &n.SharedRevision}
+	return []any{&n.ID, &n.Revision, instant{&n.Created}, instant{&n.Updated}, document{&n.Document}, &n.ShareToken}
 }
 
 // Notebooks lists a learner's notebooks, the last changed first.

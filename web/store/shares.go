@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"time"
 
 	"github.com/windownotebook/window-notebook/lessons"
 )
@@ -12,7 +11,6 @@ import (
 // Shared is what a share link shows: a copy of a notebook, which later edits do not reach.
 type Shared struct {
 	Document lessons.Notebook
-	Updated  time.Time // when the copy was taken
 }
 
 // Share publishes a copy of a notebook as it is now. Sharing it again renews the copy under the same token.
@@ -47,8 +45,8 @@ func (s *Store) Revoke(ctx context.Context, learner Learner, id string) error {
 
 // Shared reads a shared copy. The token is all the right that it takes.
 func (s *Store) Shared(ctx context.Context, token string) (shared Shared, err error) {
-	row := s.reader.QueryRowContext(ctx, `SELECT document, updated FROM shares WHERE token = ?`, token)
-	err = row.Scan(document{&shared.Document}, instant{&shared.Updated})
+	row := s.reader.QueryRowContext(ctx, `SELECT document FROM shares WHERE token = ?`, token)
+	err = row.Scan(document{&shared.Document})
 	return shared, explain(err)
 }
 
