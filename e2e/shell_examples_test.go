@@ -231,9 +231,9 @@ func (r *reader) runPython(t *testing.T, e example) {
 // runMarkdown checks a piece of a lesson as a course. A piece of a notebook must survive an export.
 func (r *reader) runMarkdown(t *testing.T, e example) {
 	dir := r.folder(t, map[string]string{"README.md": "## Part\n\n1. [Piece](piece.md)\n", "piece.md": "# Piece\n\n" + e.text})
-	if !strings.HasPrefix(e.text, "<!-- table") {
+	if comment, file, _ := strings.Cut(e.text, "\n"); !strings.HasPrefix(comment, "<!-- table") {
 		r.bash(t, dir, "notebook check .")
-	} else if got := r.bash(t, dir, "notebook export piece.md --to md"); !strings.Contains(got, e.text[strings.Index(e.text, "```"):]) {
+	} else if got := r.bash(t, dir, "notebook export piece.md --to md"); !strings.Contains(got, file) {
 		t.Errorf("the export is\n%s", got)
 	}
 }
