@@ -168,6 +168,8 @@ func (r *run) proveTies(o *outcome, j job) {
 		o.markAll(Tie)
 		o.note(Tie, o.whatDiffers(Tie)+" The query leaves the order of some rows open, and with that order fixed the engines agree. "+
 			"For one answer, order by enough columns that no two rows tie.")
+	case pinning.Loose != "":
+		o.unproven(pinning.Loose)
 	case second.native.result.TiesRemain():
 		o.unproven("Some rows are alike in every column, so nothing can fix their order.")
 	default:

@@ -6,6 +6,7 @@ import "github.com/windownotebook/window-notebook/engine/syntax"
 type Pinning struct {
 	Open      bool       // the statement leaves some order open, so ties could explain a difference
 	Obstacle  string     // if not empty, why some open order cannot be pinned, as a sentence
+	Loose     string     // if not empty, why SQL still leaves an order open, so that only agreement proves anything
 	SQL       string     // the statement with tie-breaks spliced in, for DuckDB
 	Statement *Statement // the same tie-breaks, for this one
 }
@@ -37,7 +38,7 @@ func (s *Statement) pinning() Pinning {
 		return Pinning{Open: true, Obstacle: err.Error()}
 	}
 	pins := pinned.facts.Pins
-	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
+	return Pinning{Open: pins.Open, Obstacle: pins.Obstacle, Loose: pins.Loose, SQL: pins.Apply(s.config.Source, s.tree.Pos()), Statement: pinned}
 }
 
 func (s *Statement) pinned(direction syntax.Direction) (*Statement, error) {

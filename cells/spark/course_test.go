@@ -120,7 +120,7 @@ func (d dice) table() string {
 	return "CREATE TABLE t (id INT, g TINYINT, i INT, m DECIMAL(9,2), x DOUBLE, s STRING, d DATE);\nINSERT INTO t VALUES " + strings.Join(rows, ", ")
 }
 
-// call draws a window call. Its order is left open half the time, unless Spark has no way to pin it.
+// call draws a window call. Its order is left open half the time, unless Spark could not be told how to settle it.
 func (d dice) call() string {
 	const anything, numbers = "i|m|x|s|d", "g|i|m|x"
 	key, ending := d.pick(anything), d.pick("| DESC| NULLS LAST| DESC NULLS FIRST")

@@ -93,6 +93,9 @@ func (c *runCommand) Run(line *kong.Context) error {
 		if err != nil {
 			return err
 		}
+		if len(tables) == 0 {
+			hintAtTableFlag(response)
+		}
 		printer.Print(report.Source{File: notebook.File, Line: cell.Line, Text: cell.Source, IsProgram: cell.Language == cells.PySpark}, response)
 		if request.Ask != nil && len(response.Results) == 0 {
 			return errors.New("--explain needs a query, and there is none")
@@ -129,6 +132,14 @@ func runInterruptibly(pool *worker.Pool, request cells.Request) (cells.Response,
 		return response, errors.New("the cell was stopped")
 	}
 	return response, err
+}
+
+func hintAtTableFlag(response cells.Response) {
+	for _, result := range response.Results {
+		if err := result.Error; err != nil && err.Code == "unknown-table" && err.Hint == "" {
+			err.Hint = "Give a file as a table with --table NAME=FILE."
+		}
+	}
 }
 
 func statusOf(result cells.Result, cell *lessons.Cell) exitStatus {

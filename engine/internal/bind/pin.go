@@ -20,6 +20,7 @@ import (
 type Pins struct {
 	Open     bool
 	Obstacle string // why some open order could not be pinned
+	Loose    string // why the text leaves open an order that the plan pins
 	edits    []syntax.Edit
 }
 
@@ -80,7 +81,7 @@ func (s scope) pinArguments(call *plan.Call, texts []string) {
 		lead = ", "
 	}
 	if len(texts) > 0 && s.PinForSpark && s.isSpark() {
-		s.cannotPin("Spark has no way to fix the order in which " + e.Name.Text + " meets tied rows.")
+		s.Pins.Open, s.Pins.Loose = true, "Spark has no way to fix the order in which "+e.Name.Text+" meets tied rows."
 	} else if len(texts) > 0 {
 		s.insert(e.ArgsEnd, lead+strings.Join(texts, ", "))
 	}
