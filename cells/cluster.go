@@ -71,26 +71,29 @@ func (r *run) onCluster(typed Statement, options engine.Options, unbound error) 
 		return nil
 	}
 	sql := typed.Span.Text(typed.Source)
-	foreign := foreignTo(r.state.catalog, mentionsIn(sql))
-	if len(foreign) == 0 {
+	foreign, ours := foreignTo(r.state.catalog, mentionsIn(sql)), explain(r.ctx, unbound)
+	lacksTable := ours.Code == "unknown-table" || ours.Code == codeNoTable || strings.Contains(ours.Message, "schemas other than")
+	switch isSpark := options.Dialect == syntax.Spark; {
+	case isSpark && len(foreign) > 0:
+	case lacksTable && len(foreign) > 0:
+		return refusedHere(ours, "To read a table of the cluster’s catalog, choose the dialect Spark SQL.")
+	case lacksTable && isSpark && creates(sql):
+		return refusedHere(ours, "CREATE runs here, so it cannot read a table of the cluster’s catalog. Name the query with WITH instead.")
+	default:
 		return nil
 	}
-	ours := explain(r.ctx, unbound)
-	if options.Dialect != syntax.Spark {
-		if ours.Code != "unknown-table" && !strings.Contains(ours.Message, "schemas other than") {
-			return nil
-		}
-		o := byChoice(&outcome{native: &attempt{err: ours}})
-		o.note(Unmarked, "To read a table of the cluster’s catalog, choose the dialect Spark SQL.")
-		return o
-	}
 	o := r.startRemote(sql, options, r.state.catalog, foreign, r.cluster.size)
-	if o.lead != nil && o.lead.Code == ours.Code && ours.Code == "TABLE_OR_VIEW_NOT_FOUND" && len(foreign) == 1 {
-		o.reference = nil
-		o.native = &attempt{err: ours}
-		o.reject(ours) // it has a place, and knows the local names
-		o.note(Unmarked, "The cluster’s catalog has no such table either.")
+	if o.lead != nil && o.lead.Code == codeNoTable && ours.Code == codeNoTable && len(foreign) == 1 {
+		return refusedHere(ours, "The cluster’s catalog has no such table either.") // ours has a place, and knows the local names
 	}
+	return o
+}
+
+const codeNoTable = "TABLE_OR_VIEW_NOT_FOUND"
+
+func refusedHere(err *diag.Error, note string) *outcome {
+	o := byChoice(&outcome{native: &attempt{err: err}})
+	o.note(Unmarked, note)
 	return o
 }
 

@@ -24,7 +24,7 @@ const (
 	TakeSample  ClusterVerb = "sample"  // of the cluster's table that the result named by Page reads
 )
 
-// MaxListed bounds each list of a Listing.
+// MaxListed bounds the databases and the tables of a Listing.
 const MaxListed = 1000
 
 func (t *ClusterTask) validate(engine Engine) error {
@@ -88,12 +88,12 @@ func (r *run) list(task ClusterTask) (Response, error) {
 			})
 		}
 	}
-	listing.Cut = max(len(listing.Databases), len(listing.Tables), len(listing.Columns)) > MaxListed
-	listing.Databases, listing.Tables, listing.Columns = listed(listing.Databases), listed(listing.Tables), listed(listing.Columns)
+	listing.Cut = max(len(listing.Databases), len(listing.Tables)) > MaxListed
+	listing.Databases, listing.Tables = listed(listing.Databases), listed(listing.Tables)
 	return Response{Listing: listing}, err
 }
 
-func listed[T any](all []T) []T { return all[:min(len(all), MaxListed)] }
+func listed(all []ClusterName) []ClusterName { return all[:min(len(all), MaxListed)] }
 
 func allText(t *table.Table) [][]*string {
 	return textOf(t, table.Sequence[int32](t.Len()), wholeValues)

@@ -8,6 +8,7 @@ import (
 	"github.com/windownotebook/window-notebook/engine"
 	"github.com/windownotebook/window-notebook/engine/diag"
 	"github.com/windownotebook/window-notebook/engine/phrase"
+	"github.com/windownotebook/window-notebook/engine/spark"
 	"github.com/windownotebook/window-notebook/engine/syntax"
 	"github.com/windownotebook/window-notebook/engine/table"
 )
@@ -40,17 +41,37 @@ func (p programCluster) Reach(catalog engine.Catalog, sql string, isView func(st
 			local += "_on_cluster"
 		}
 		if _, lent := catalog.Lookup(local); !lent {
-			shape, err := p.spark.Query(p.ctx, "SELECT * FROM "+m.name.quoted()+" LIMIT 0")
+			shape, types, err := p.shapeOf(m.name)
 			if err != nil {
 				return catalog, sql, err
 			}
-			catalog = catalog.With(local, shape)
-			entry, _ := catalog.Lookup(local)
-			p.cluster.standIns[entry.Table] = m.name
+			catalog, p.cluster.standIns[shape] = catalog.WithTypes(local, shape, types), m.name
 		}
 		edits = append(edits, syntax.Edit{Span: m.span, Text: syntax.Spark.Identifier(local)})
 	}
 	return catalog, syntax.Splice(sql, diag.Span{End: len(sql)}, edits), nil
+}
+
+// shapeOf gives a table of the cluster without its rows. A type that the native engine lacks is that in which its values come.
+func (p programCluster) shapeOf(name ClusterName) (shape *table.Table, types []spark.Type, err error) {
+	described, err := p.list(ClusterTask{Do: ListColumns, Name: name})
+	if err == nil {
+		shape, err = p.spark.Query(p.ctx, "SELECT * FROM "+name.quoted()+" LIMIT 0")
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, column := range shape.Columns {
+		types = append(types, spark.TypeOf(column.Type()).AllNullable())
+	}
+	for i, column := range described.Listing.Columns[:min(len(types), len(described.Listing.Columns))] {
+		sql := "SELECT CAST(NULL AS " + column.Type + ")"
+		statement, err := engine.Prepare(engine.Catalog{}, sql, diag.Span{End: len(sql)}, engine.Options{Dialect: syntax.Spark})
+		if err == nil && statement.Schema()[0].Type.Storage().Equal(shape.Columns[i].Type()) {
+			types[i] = statement.Schema()[0].Type
+		}
+	}
+	return shape, types, nil
 }
 
 // isLocalPlace reports whether a name in two parts means one of the program's own tables or views.

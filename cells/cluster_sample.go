@@ -87,7 +87,10 @@ func (r *run) choosePartitions(s sampling) (chosen []Partition, err error) {
 	}
 	room := MaxSampleRows
 	for _, row := range allText(sizes) {
-		p := s.partition(row)
+		p, err := s.partition(row)
+		if err != nil {
+			return nil, err
+		}
 		if len(chosen) == 0 && p.Rows > room {
 			return nil, noSample("Even the smallest partition by %s has %s, and a sample holds at most %s.",
 				phrase.Code(strings.Join(s.keys, ", ")), phrase.Count(p.Rows, "row"), phrase.Count(MaxSampleRows, "row")).Hintf("Add a key to PARTITION BY.")
@@ -103,16 +106,19 @@ func (r *run) choosePartitions(s sampling) (chosen []Partition, err error) {
 }
 
 // partition reads a size, followed by each key's value and type.
-func (s sampling) partition(row []*string) (p Partition) {
+func (s sampling) partition(row []*string) (p Partition, err error) {
 	p.Rows, _ = strconv.Atoi(*row[0]) // it is a count
 	tests := make([]string, len(s.keys))
 	for i, key := range s.keys {
 		value, sparkType := row[1+2*i], *row[2+2*i]
+		if strings.Contains(sparkType, "<") {
+			return p, noSample("The key %s is a %s, and partitions are picked by plain values.", phrase.Code(key), phrase.Code(sparkType)).Hintf("Partition by its parts.")
+		}
 		if tests[i] = "(" + key + ") IS NULL"; value != nil {
 			tests[i] = fmt.Sprintf("(%s) = CAST(%s AS %s)", key, syntax.Spark.Text(*value), sparkType)
 		}
 		p.Values = append(p.Values, value)
 	}
 	p.condition = strings.Join(tests, " AND ")
-	return p
+	return p, nil
 }

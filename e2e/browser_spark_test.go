@@ -41,7 +41,7 @@ func TestSparkInABrowser(t *testing.T) {
 	p.sees(firstCell+" .notice span", "Stopped.")
 
 	p.run(firstCell, totalsOf(database))
-	p.sees(firstCell+" .pager span", "Rows 1–50, not counted")
+	p.sees(firstCell+" .pager span", "Rows 1–50, and more")
 	p.press(firstCell, "[aria-label='Next page']")
 	p.sees(firstCell+" .results tbody tr:first-child td:last-child", runningTotal(50))
 	p.press(firstCell, "[data-action=count]")

@@ -109,7 +109,10 @@ func idsWhere(wanted func(id int) bool) (ids []int) {
 }
 
 func TestTablesThatStayOnTheCluster(t *testing.T) {
-	database := newDatabase(t, map[string]string{"orders": clusterOrders, "large": "SELECT id, 1 AS k FROM range(100001)"})
+	database := newDatabase(t, map[string]string{
+		"orders": clusterOrders, "large": "SELECT id, 1 AS k FROM range(100001)",
+		"typed": "SELECT timestamp_ntz'2024-01-02 03:04:05' AS at, make_ym_interval(1, 2) AS span",
+	})
 	url := startServer(t, "--spark", sparktest.Address(t)).URL
 	for _, c := range []struct {
 		name string
@@ -200,6 +203,8 @@ func refusalsOnTheCluster(c clusterAPI, database string) {
 		{fields{"source": "SELECT count(*) OVER () FROM " + database + ".orders", "sample": true}, "no PARTITION BY"},
 		{fields{"source": totalsOf(database), "download": "csv"}, "stay on the cluster"},
 		{fields{"source": totalsOf(database), "dialect": "duckdb"}, "choose the dialect Spark SQL"},
+		{fields{"source": "CREATE TEMP VIEW v AS " + totalsOf(database)}, "CREATE runs here"},
+		{fields{"source": "SELECT count(*) OVER (PARTITION BY array(amount)) FROM " + database + ".orders", "sample": true}, "picked by plain values"},
 		{fields{"source": "SELECT missing FROM " + database + ".orders"}, "UNRESOLVED_COLUMN"},
 		{fields{"source": "SELECT * FROM nowhere"}, "catalog has no such table either"},
 	} {
@@ -226,8 +231,9 @@ print(len(orders.collect()), orders.join(few, "id").count(), spark.sql("SELECT m
 	}
 	checkTotals(c, response.Results[0].Spark.Values, idsWhere(func(id int) bool { return id < 50 }))
 	for source, words := range map[string]string{
-		"spark.table('" + database + ".large').collect()":   "more than 10,000 rows",
-		"spark.sql('CREATE TABLE copy AS SELECT * FROM v')": "storing rows that come from a table of the cluster",
+		"t = spark.table('" + database + ".typed'); print(t.select('at').first().at, t.dtypes[1][1])": "2024-01-02 03:04:05 interval year to month",
+		"spark.table('" + database + ".large').collect()":                                "more than 10,000 rows",
+		"spark.sql('CREATE TABLE copy AS SELECT * FROM v')":                              "storing rows that come from a table of the cluster",
 	} {
 		if _, text := run(source); !strings.Contains(text, words) {
 			c.Errorf("%s gave %.600s", source, text)

@@ -179,7 +179,11 @@ func agree(result cells.Result, a, b column) bool {
 	})
 }
 
+// typesDiffer leaves out Spark's own names for the types of values that agree, such as INTEGER for a rank.
 func typesDiffer(result cells.Result, index int) bool {
+	if result.Spark != nil && (result.Verdict == cells.Same || result.Verdict == cells.Ties) {
+		return false
+	}
 	sides := sidesOf(result)
 	return len(sides) == 2 && index < min(len(sides[0].Types), len(sides[1].Types)) &&
 		sides[0].Types[index] != sides[1].Types[index]

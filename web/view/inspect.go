@@ -20,6 +20,7 @@ type mistake struct {
 	Hint       string `json:"hint"`
 	Statement  span   `json:"statement"`
 	Unfinished bool   `json:"unfinished"`
+	Code       string `json:"code"`
 }
 
 // named is a table, a view or a column.
@@ -39,7 +40,7 @@ func NewInsight(cell cells.Cell, found *cells.Inspection) Insight {
 	for _, m := range found.Mistakes {
 		insight.Mistakes = append(insight.Mistakes, mistake{
 			span: spanOf(m.Start, m.End), Line: m.Line, Message: m.Message, Hint: m.Hint,
-			Statement: spanOf(m.Statement.Start, m.Statement.End), Unfinished: m.Unfinished,
+			Statement: spanOf(m.Statement.Start, m.Statement.End), Unfinished: m.Unfinished, Code: m.Code,
 		})
 	}
 	for _, r := range found.Relations {

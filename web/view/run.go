@@ -129,7 +129,7 @@ func (r Run) pager(index int) pager {
 	if result.Cluster != nil { // to reach a far page, Spark would gather every row before it
 		p.after = p.after[:1]
 		if result.Cluster.Count == nil {
-			p.label = "Rows " + number(min(start+1, end)) + "–" + number(end) + ", not counted"
+			p.label = "Rows " + number(min(start+1, end)) + "–" + number(end) + ", and more"
 		}
 	}
 	return p

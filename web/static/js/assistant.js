@@ -27,6 +27,9 @@ async function quietly(url, request) {
   }
 }
 
+/** @param {Run} run */
+const onSpark = (run) => run.engine === "spark";
+
 /** The page's cells share one list, which is fetched when the first of them needs it. */
 const functions = {
   /** @type {Promise<Callable[] | null> | null} */
@@ -89,7 +92,7 @@ export class Assistant {
    */
   refresh(run) {
     this.#mistakes.draw();
-    const changed = run.dialect !== this.#run.dialect || reaches(run.language, this.#run.above, run.above);
+    const changed = run.dialect !== this.#run.dialect || onSpark(run) !== onSpark(this.#run) || reaches(run.language, this.#run.above, run.above);
     this.#run = run;
     if (changed) this.outdate();
   }
@@ -125,6 +128,8 @@ export class Assistant {
     }
     if (version !== this.#version) return this.#later();
     if (insight) this.#answered = version;
-    this.#mistakes.set(insight?.mistakes ?? []);
+    // Only a run asks the cluster whether it has a table.
+    const isSure = (/** @type {{code: string}} */ { code }) => !onSpark(this.#run) || code !== "TABLE_OR_VIEW_NOT_FOUND";
+    this.#mistakes.set(insight?.mistakes.filter(isSure) ?? []);
   }
 }
