@@ -17,16 +17,17 @@ func (o *outcome) translated(ctx context.Context, request Request) *Translation 
 		return nil
 	}
 	j, t := o.translation.query, &Translation{}
-	if o.reference != nil && o.reference.onSpark != "" {
+	switch {
+	case o.reference != nil && o.reference.onSpark != "":
 		if j.isSpark() {
 			t.Spark = j.typed.Span.Text(j.typed.Source)
 		}
 		if !j.isSpark() || !o.isAsTyped() {
 			t.OnSpark = o.reference.sql
 		}
-	} else if j.isSpark() {
+	case j.isSpark():
 		t.Spark, t.DuckDB, t.Lacks = j.typed.Span.Text(j.typed.Source), j.Source, j.lacks
-	} else if !request.Translate {
+	case !request.Translate:
 		return nil
 	}
 	var err error
