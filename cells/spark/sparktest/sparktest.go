@@ -2,6 +2,7 @@
 package sparktest
 
 import (
+	"fmt"
 	"os"
 	"testing"
 )
@@ -17,6 +18,11 @@ func Address(t testing.TB) string {
 	case address == "" && os.Getenv("CI") == "true":
 		t.Fatal(missing)
 	case address == "":
+		// go test hides what a passing package prints, so tell the terminal itself, if there is one.
+		if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
+			_, _ = fmt.Fprintf(terminal, "SKIPPED %s: %s\n", t.Name(), missing)
+			_ = terminal.Close()
+		}
 		t.Skip("SKIPPED: " + missing)
 	}
 	return address
