@@ -46,6 +46,7 @@ type report struct {
 	outcomes []*outcome
 	changes  []string
 	stdout   string
+	unshown  int // actions past maxActions
 }
 
 // cutShort reports whether the cell met a limit, which another run might not.

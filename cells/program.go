@@ -49,7 +49,7 @@ func (r *run) program(source string) (done report) {
 	} else {
 		done.changes = nil
 	}
-	done.outcomes, done.stdout = r.actions, stdout.String()
+	done.outcomes, done.stdout, done.unshown = r.actions, stdout.String(), r.unshown
 	if r.unshown > 0 {
 		done.changes = append(done.changes, fmt.Sprintf("Only the first %d actions are shown and cross-checked. The other %d ran on the native engine alone.", maxActions, r.unshown))
 	}

@@ -2,7 +2,6 @@ package cells
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/windownotebook/window-notebook/cells/translate"
@@ -64,7 +63,7 @@ func AsPySpark(ctx context.Context, request Request) (string, *Error) {
 
 // asScript joins the queries of a whole program's actions into one script, if that is asked for and each has a translation.
 func (r report) asScript(request Request) string {
-	if !request.Translate || !request.Script || r.hasUnshown() {
+	if !request.Translate || !request.Script || r.unshown > 0 {
 		return ""
 	}
 	writer, parts := &scriptWriter{dialect: request.Dialect}, make([]string, len(r.outcomes))
@@ -79,8 +78,4 @@ func (r report) asScript(request Request) string {
 		parts[i] = part
 	}
 	return strings.Join(parts, "\n")
-}
-
-func (r report) hasUnshown() bool {
-	return slices.ContainsFunc(r.changes, func(change string) bool { return strings.HasPrefix(change, "Only the first") })
 }

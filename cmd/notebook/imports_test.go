@@ -41,8 +41,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			switch {
 			case strings.HasPrefix(imported, module) && layer(imported) > layer(path):
 				t.Errorf("%s imports %s, which stands above it", path, imported)
-			case imported == module+"cells/duck" && !strings.HasPrefix(path, module+"cmd/"):
-				t.Errorf("%s imports cells/duck; it should take a cells.Reference from cmd", path)
+			case (imported == module+"cells/duck" || imported == module+"cells/spark") && !strings.HasPrefix(path, module+"cmd/"):
+				t.Errorf("%s imports %s; it should take a cells.Reference from cmd", path, imported)
 			case strings.HasPrefix(imported, "github.com/duckdb/") && path != module+"cells/duck":
 				t.Errorf("%s imports %s; only cells/duck may", path, imported)
 			}
