@@ -21,7 +21,15 @@ var ErrGarbled = errors.New("the rows are garbled")
 
 // Pack packs rows of text.
 func Pack(rows [][]*string) Packed {
-	packed := binary.AppendUvarint(nil, uint64(len(rows)))
+	size := 0 // growing as it goes would leave several times as much behind
+	for _, row := range rows {
+		for _, value := range row {
+			if size++; value != nil {
+				size += len(*value)
+			}
+		}
+	}
+	packed := binary.AppendUvarint(make([]byte, 0, size+size/64+binary.MaxVarintLen64), uint64(len(rows)))
 	for _, row := range rows {
 		for _, value := range row {
 			if value == nil {
