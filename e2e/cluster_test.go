@@ -232,8 +232,8 @@ print(len(orders.collect()), orders.join(few, "id").count(), spark.sql("SELECT m
 	checkTotals(c, response.Results[0].Spark.Values, idsWhere(func(id int) bool { return id < 50 }))
 	for source, words := range map[string]string{
 		"t = spark.table('" + database + ".typed'); print(t.select('at').first().at, t.dtypes[1][1])": "2024-01-02 03:04:05 interval year to month",
-		"spark.table('" + database + ".large').collect()":                                "more than 10,000 rows",
-		"spark.sql('CREATE TABLE copy AS SELECT * FROM v')":                              "storing rows that come from a table of the cluster",
+		"spark.table('" + database + ".large').collect()":                                             "more than 10,000 rows",
+		"spark.sql('CREATE TABLE copy AS SELECT * FROM v')":                                           "storing rows that come from a table of the cluster",
 	} {
 		if _, text := run(source); !strings.Contains(text, words) {
 			c.Errorf("%s gave %.600s", source, text)

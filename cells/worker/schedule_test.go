@@ -71,6 +71,8 @@ func TestLongCellsKeepHalfTheWorkersOnceAQuickOneWaits(t *testing.T) {
 		turns := enterAll(s, "aaab")
 		stopped := func() (places []int) {
 			synctest.Wait()
+			s.mu.Lock()
+			defer s.mu.Unlock()
 			for i, turn := range turns {
 				if turn.yield == nil {
 					places = append(places, i)
@@ -104,6 +106,7 @@ func TestScheduleLosesNoWorker(t *testing.T) {
 				}
 			}
 			synctest.Wait()
+			s.mu.Lock()
 			seen := map[*process]bool{}
 			for _, worker := range s.idle {
 				seen[worker] = true
@@ -115,6 +118,7 @@ func TestScheduleLosesNoWorker(t *testing.T) {
 			if len(seen) != workers || len(s.idle)+len(s.running) != workers || quickWaits && (len(s.idle) > 0 || len(s.long()) > workers/2) {
 				t.Fatalf("%d workers, %d idle, %d running, %d long; a quick turn waits: %v", len(seen), len(s.idle), len(s.running), len(s.long()), quickWaits)
 			}
+			s.mu.Unlock()
 		}
 	})
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"errors"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
