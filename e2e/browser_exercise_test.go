@@ -234,7 +234,9 @@ func exercisesAreAccessible(p *tab) {
 	p.open(practice)
 	p.submit("#sql-haul", "SELECT angler, (SELECT sum(grams) FROM catches) FROM catches")
 	p.click("#exercise-haul .more-help")
+	p.await(`$$(".aid").length`, "1") // each moves what lies below it
 	p.click(classes + " .more-help")
+	p.await(`$$(".aid").length`, "2")
 	p.click(classes + " .expected summary")
 	p.submit(answer, rankedWithGaps)
 	p.click(answer + " .open-trial")

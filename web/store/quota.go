@@ -128,11 +128,17 @@ func (s *Store) openIntake(ctx context.Context, learner Learner) (*intake, error
 
 // Write implements io.Writer. It only counts.
 func (i *intake) Write(data []byte) (int, error) {
-	i.own += int64(len(data))
-	if i.arriving.Add(int64(len(data))) > i.room {
-		return 0, noRoom("files")
+	// Bytes that are refused never count, even for a moment, or they could cost another learner's file its room.
+	for size := int64(len(data)); ; {
+		before := i.arriving.Load()
+		if before+size > i.room {
+			return 0, noRoom("files")
+		}
+		if i.arriving.CompareAndSwap(before, before+size) {
+			i.own += size
+			return len(data), nil
+		}
 	}
-	return len(data), nil
 }
 
 func (i *intake) counting(content io.Reader) io.Reader { return io.TeeReader(content, i) }

@@ -135,9 +135,11 @@ export class Exercise {
     /** @readonly the answer in each language */
     this.cells = all(root, ".attempt").map((attempt) => new Attempt(attempt, this.#url, pass).cell);
     this.#button.addEventListener("click", async () => {
+      const focused = document.activeElement;
       if (!(await this.#helpUpTo(this.#shown + 1))) return;
       this.#asked.set(String(this.#shown));
-      all(root, ".aid").at(-1)?.focus();
+      // Help that comes late must not take the keys from a learner who has gone back to typing.
+      if ([focused, document.body].includes(document.activeElement)) all(root, ".aid").at(-1)?.focus();
     });
     this.#helpUpTo(Math.min(Number(this.#asked.value), this.#hints + 1));
   }
